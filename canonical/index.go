@@ -1,0 +1,89 @@
+package canonical
+
+import (
+	"strconv"
+	"strings"
+)
+
+// An Index matches models to the names in one benchmark table.
+type Index struct {
+	rows     map[string]string // by exact and by common name
+	families map[family][]release
+}
+
+// A family is the releases that differ only in their minor version.
+type family struct{ before, major, after string }
+
+type release struct {
+	minor float64
+	row   string
+}
+
+// A Match is the table's name for a model.
+type Match struct {
+	Row string
+	// Inherited is set when the row is that of an earlier minor version.
+	Inherited bool
+}
+
+// NewIndex indexes a table's model names.
+func NewIndex(rows []string) *Index {
+	index := &Index{make(map[string]string, 2*len(rows)), make(map[family][]release, len(rows))}
+	for _, row := range rows {
+		common := NameOf("", row).Common
+		if _, taken := index.rows[common]; !taken {
+			index.rows[common] = row
+		}
+		index.rows[row] = row
+		if family, minor, ok := splitVersion(common); ok {
+			index.families[family] = append(index.families[family], release{minor, row})
+		}
+	}
+	return index
+}
+
+// Match returns the row for a model, if it has one.
+func (x *Index) Match(name Name) (Match, bool) {
+	forms := []string{name.ID, name.Common}
+	if name.Own != name.Common {
+		forms = []string{name.Own, name.ID, name.Common}
+	}
+	for _, form := range forms {
+		if row, ok := x.rows[form]; ok {
+			return Match{Row: row}, true
+		}
+	}
+	family, minor, _ := splitVersion(name.Own)
+	newest := release{minor: -1}
+	for _, earlier := range x.families[family] {
+		if earlier.minor < minor && earlier.minor > newest.minor {
+			newest = earlier
+		}
+	}
+	return Match{Row: newest.row, Inherited: true}, newest.row != ""
+}
+
+// Minor returns the minor version as a decimal fraction, so 4.20 is older than 4.7.
+func (n Name) Minor() float64 {
+	_, minor, _ := splitVersion(n.Own)
+	return minor
+}
+
+// splitVersion takes the first number in a normalised name as its version.
+func splitVersion(name string) (family, float64, bool) {
+	start := strings.IndexAny(name, digits)
+	if start < 0 {
+		return family{}, 0, false
+	}
+	after := strings.TrimLeft(name[start:], digits)
+	found := family{name[:start], name[start : len(name)-len(after)], after}
+	if rest, ok := strings.CutPrefix(after, "-"); ok {
+		// More digits are a date, and "32b" is a size.
+		if word, _, _ := strings.Cut(rest, "-"); isNumber(word) && len(word) <= 2 {
+			found.after = rest[len(word):]
+			minor, err := strconv.ParseFloat("0."+word, 64)
+			return found, minor, err == nil
+		}
+	}
+	return found, 0, true
+}

@@ -1,0 +1,39 @@
+package costs
+
+import "time"
+
+// A Cache is what one provider's prompt cache last saw of a conversation.
+type Cache struct {
+	Tokens int
+	// At is in Unix milliseconds, as Pi records it.
+	At int64
+}
+
+// Warm reports whether the cache still holds anything at now.
+func (c Cache) Warm(now int64, lifetime time.Duration) bool {
+	return c.Tokens > 0 && now-c.At <= lifetime.Milliseconds()
+}
+
+// Hit returns how many of a prompt's tokens are expected to be cached at now.
+func (c Cache) Hit(prompt int, now int64, lifetime time.Duration) int {
+	if !c.Warm(now, lifetime) {
+		return 0
+	}
+	return min(prompt, c.Tokens)
+}
+
+// Cached is the usage of a request that finds hit tokens cached and writes the rest.
+func Cached(prompt, hit, output int) Usage {
+	return Usage{CacheRead: hit, CacheWrite: prompt - hit, Output: output}
+}
+
+// The means of recorded turns.
+const (
+	requestsPerTurn  = 10
+	outputPerRequest = 400
+)
+
+// Turn returns the expected dollars for a turn whose first request finds hit tokens cached.
+func (p *Prices) Turn(prompt, hit int) float64 {
+	return p.Request(Cached(prompt, hit, outputPerRequest)) + (requestsPerTurn-1)*p.Request(Cached(prompt, prompt, outputPerRequest))
+}

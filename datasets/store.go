@@ -1,0 +1,80 @@
+package datasets
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"pi-auto/internal/files"
+	"pi-auto/internal/jsonc"
+)
+
+const storedVersion = 1
+
+type storedEdition struct {
+	Version int    `json:"version"`
+	Source  string `json:"source"`
+	Date    string `json:"date"`
+	Rows    []Row  `json:"rows"`
+}
+
+// OpenLibrary adds the editions stored in dir to the bundled ones.
+func OpenLibrary(dir string) (Library, error) {
+	entries, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Library{}, nil
+	}
+	if err != nil {
+		return Library{}, err
+	}
+	var library Library
+	for _, entry := range entries {
+		name, isEdition := strings.CutSuffix(entry.Name(), ".json")
+		if !isEdition || strings.HasPrefix(name, ".") {
+			continue
+		}
+		edition, err := readEdition(filepath.Join(dir, entry.Name()), name)
+		if err != nil {
+			return Library{}, fmt.Errorf("%w; import the table again with --replace, or delete the file", err)
+		}
+		library.Imported = append(library.Imported, edition)
+	}
+	return library, nil
+}
+
+func readEdition(path, name string) (*Edition, error) {
+	text, _, err := files.ReadIfPresent(path, ImportLimit)
+	if err != nil {
+		return nil, err
+	}
+	var stored storedEdition
+	if err := jsonc.Unmarshal(path, text, &stored); err != nil {
+		return nil, err
+	}
+	source := SourceNamed(stored.Source)
+	if stored.Version != storedVersion || source == nil || len(stored.Rows) == 0 {
+		return nil, fmt.Errorf("%s: not an edition in format %d", path, storedVersion)
+	}
+	return source.NewEdition(name, stored.Date, stored.Rows), nil
+}
+
+// Store saves an imported edition in dir. It replaces one of the same name only when told to.
+func Store(dir string, edition *Edition, replace bool) error {
+	name := edition.Name
+	if name == "" || len(name) > 64 || name[0] == '.' || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789.-_") != "" {
+		return fmt.Errorf("the edition's name %.70q must be at most 64 lower-case letters, digits, dots, dashes and underscores", name)
+	}
+	if _, _, err := (Library{}).SourceOf(name); err == nil {
+		return fmt.Errorf("the name %q is taken by a bundled table", name)
+	}
+	path := filepath.Join(dir, name+".json")
+	return files.Locked(dir, func() error {
+		if _, err := os.Stat(path); err == nil && !replace {
+			return fmt.Errorf("an edition named %q is stored already; give another --name, or --replace", name)
+		}
+		return files.WriteJSON(path, storedEdition{storedVersion, edition.Source.Name, edition.Date, edition.Rows})
+	})
+}

@@ -1,0 +1,101 @@
+package difficulty
+
+import (
+	"math/bits"
+	"unicode/utf8"
+)
+
+const (
+	charsPerToken  = 4
+	tokensPerImage = 1_200
+	recentMessages = 12
+)
+
+// History is all that a decision needs to know of a conversation. Its size is
+// fixed, so a decision takes the same time however long the conversation is.
+// The zero value is an empty conversation.
+type History struct {
+	// Turn describes the latest user turn so far.
+	Turn Turn
+	// HasImage is set while an image is in the context.
+	HasImage bool
+	// Answered is set once any model has replied.
+	Answered bool
+
+	recentTools uint16 // one bit a message, the latest lowest
+	tokens      int    // the last response's count, plus images since
+	chars       int    // added since
+}
+
+// Turn is what has happened since the user last wrote.
+type Turn struct {
+	PromptLength int
+	Requests     int
+	OutputTokens int
+}
+
+// Content is the size of one message.
+type Content struct {
+	Chars  int `json:"chars,omitempty"`
+	Images int `json:"images,omitempty"`
+}
+
+// Text returns the size of a message that is just text.
+func Text(text string) Content { return Content{Chars: utf8.RuneCountInString(text)} }
+
+// Tokens estimates the tokens in the content.
+func (c Content) Tokens() int {
+	return (c.Chars+charsPerToken-1)/charsPerToken + c.Images*tokensPerImage
+}
+
+// AddInstructions adds context that is not a message of the conversation.
+func (h *History) AddInstructions(c Content) {
+	h.chars += c.Chars
+	h.tokens += c.Images * tokensPerImage
+	h.HasImage = h.HasImage || c.Images > 0
+}
+
+// AddMessage adds a message for which no token count is known.
+func (h *History) AddMessage(c Content, isToolResult bool) {
+	h.AddInstructions(c)
+	h.recentTools <<= 1
+	if isToolResult {
+		h.recentTools |= 1
+	}
+}
+
+// AddPrompt adds a message of the user's, which starts a turn.
+func (h *History) AddPrompt(c Content, promptLength int) {
+	h.AddMessage(c, false)
+	h.Turn = Turn{PromptLength: promptLength}
+}
+
+// AddResponse adds a reply with the token counts that its provider reported.
+func (h *History) AddResponse(promptTokens, outputTokens int) {
+	h.AddMessage(Content{}, false)
+	h.SetContextTokens(promptTokens + outputTokens)
+	h.Turn.Requests++
+	h.Turn.OutputTokens += outputTokens
+	h.Answered = true
+}
+
+// Compacted returns the history with nothing left in its context.
+func (h *History) Compacted() History { return History{Turn: h.Turn, Answered: h.Answered} }
+
+// SetContextTokens replaces the estimate of the context's size.
+func (h *History) SetContextTokens(tokens int) { h.tokens, h.chars = tokens, 0 }
+
+// SetToolResults replaces the count of recent tool results.
+func (h *History) SetToolResults(count int) { h.recentTools = 1<<min(count, recentMessages) - 1 }
+
+// ContextTokens estimates the size of the next request's prompt.
+func (h *History) ContextTokens() int { return h.tokens + Content{Chars: h.chars}.Tokens() }
+
+// Signals returns the inputs of the score.
+func (h *History) Signals() Signals {
+	return Signals{
+		ContextTokens: h.ContextTokens(),
+		PromptLength:  h.Turn.PromptLength,
+		ToolResults:   bits.OnesCount16(h.recentTools & (1<<recentMessages - 1)),
+	}
+}

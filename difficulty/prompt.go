@@ -1,0 +1,59 @@
+package difficulty
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/width"
+)
+
+// An East Asian character says about as much as three Latin ones.
+const wideCharacter = 3
+
+// OwnWords returns a prompt without the blocks that the agent put into it.
+func OwnWords(prompt string) string {
+	for _, tag := range [...]string{"skill", "system-reminder"} {
+		prompt = withoutBlocks(prompt, "<"+tag, "</"+tag+">")
+	}
+	return strings.TrimSpace(prompt)
+}
+
+// PromptLength returns the length of the user's own words in a prompt.
+func PromptLength(prompt string) int {
+	length := 0
+	// Windows line ends must not make a prompt look longer.
+	for _, r := range strings.ReplaceAll(OwnWords(prompt), "\r\n", "\n") {
+		length++
+		if r >= utf8.RuneSelf {
+			if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+				length += wideCharacter - 1
+			}
+		}
+	}
+	return length
+}
+
+func withoutBlocks(text, opening, closing string) string {
+	if !strings.Contains(text, opening) {
+		return text
+	}
+	var kept strings.Builder
+	for {
+		before, inside, found := strings.Cut(text, opening)
+		if !found {
+			break
+		}
+		if inside == "" || !strings.ContainsRune("> \t\r\n", rune(inside[0])) {
+			kept.WriteString(before + opening)
+			text = inside
+			continue
+		}
+		_, after, closed := strings.Cut(inside, closing)
+		if !closed {
+			break
+		}
+		kept.WriteString(before)
+		text = after
+	}
+	return kept.String() + text
+}

@@ -1,0 +1,86 @@
+package router
+
+import (
+	"math"
+
+	"pi-auto/pi"
+)
+
+// A Weighing compares staying on the warm point with switching to another.
+type Weighing struct {
+	Warm Route
+	// The expected dollars for a turn, either way.
+	StayBill, SwitchBill float64
+	Stay                 bool
+}
+
+// WeighCache applies the cache rule to a draft choice. It returns false when
+// there is nothing to weigh.
+func (r *Router) WeighCache(request *Request, need *Need, state *State, draft Choice) (Weighing, bool) {
+	settings := &r.Config.CacheAware
+	if !settings.Enabled {
+		return Weighing{}, false
+	}
+	warm, ok := r.warmRoute(request, need)
+	if !ok || warm.Mode < state.Target || warm.Key == draft.Key && warm.Level == draft.Level {
+		return Weighing{}, false
+	}
+	down := draft.Quality < warm.Quality
+	// The user's choice for a mode gives way only to a point that is stronger as well as cheaper.
+	if draft.How == FromModeModels && !down {
+		return Weighing{}, false
+	}
+	w := Weighing{Warm: warm, StayBill: turnBill(request, need, warm, warm), SwitchBill: turnBill(request, need, draft.Route, warm)}
+	w.Stay = w.StayBill <= w.SwitchBill
+	if down {
+		tooSoon := request.Reason == UserTurn && state.Since > 0 && state.Turn-state.Since < settings.MinTurnsBetweenSwitches
+		w.Stay = tooSoon || w.StayBill <= w.SwitchBill+settings.DowngradeMarginUsd
+	}
+	return w, true
+}
+
+// turnBill prices a turn on route, at the pace of work that the warm point set.
+func turnBill(request *Request, need *Need, route, warm Route) float64 {
+	if !route.Priced {
+		return math.Inf(1)
+	}
+	hit := 0
+	if route.SharesCache(warm.Key, warm.Level) {
+		hit = min(need.ContextTokens, request.Previous.Cache.Tokens)
+	}
+	return route.Prices.Turn(need.ContextTokens, hit) * route.Appetite / warm.Appetite * route.Factor(need.Now)
+}
+
+// warmRoute returns the previous point if its cache is warm and it can serve.
+func (r *Router) warmRoute(request *Request, need *Need) (Route, bool) {
+	previous := &request.Previous
+	warm, known := r.routeOf(previous.Model, previous.Level)
+	if !known || !previous.Cache.Warm(need.Now.UnixMilli(), warm.CacheLifetime) || need.Obstacles(warm.Endpoint) != 0 {
+		return Route{}, false
+	}
+	return warm, true
+}
+
+// routeOf returns the route that a model and level stand for, and whether the
+// router could have picked it itself. A model that is not in the pool has no route.
+func (r *Router) routeOf(model string, level pi.Level) (Route, bool) {
+	for _, named := range &r.modeRoutes {
+		if named.Point != nil && named.Key == model && (named.Level == level || named.Level == pi.NoLevel && named.runsAt(level)) {
+			return named.In(level), true
+		}
+	}
+	e := r.byKey[model]
+	if e == nil {
+		return Route{}, false
+	}
+	for _, point := range e.points {
+		if point.runsAt(level) {
+			return point.Route(level), e.automatic()
+		}
+	}
+	return e.At(level), false
+}
+
+func (p *Point) runsAt(level pi.Level) bool {
+	return p.Effort == level || p.Effort == pi.NoLevel || level == pi.NoLevel
+}

@@ -1,0 +1,194 @@
+package router
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"pi-auto/classifier"
+	"pi-auto/frontier"
+	"pi-auto/pi"
+)
+
+// A Goal is what to look for among the points that can serve.
+type Goal struct {
+	Mode frontier.Mode
+	// Position is the place of the quality floor in the mode's band, from 0 to 1.
+	Position float64
+	Profile  classifier.Profile
+	Kind     GoalKind
+}
+
+// GoalKind selects how a Goal is met.
+type GoalKind uint8
+
+// The kinds of goal.
+const (
+	// InMode is the router's own pick: modeModels, else the floor and willingness.
+	InMode GoalKind = iota
+	// BestOfMode ignores cost inside the mode.
+	BestOfMode
+	// Cheapest ignores the mode, and takes the cheapest point that is not useless.
+	Cheapest
+)
+
+// A Choice is a route with the rule that picked it.
+type Choice struct {
+	Route
+	How How
+	// Rule is the step of the pick, when How is FromFrontier.
+	Rule frontier.Rule
+}
+
+// How says which part of the router settled a choice.
+type How uint8
+
+// The ways that a choice is settled.
+const (
+	FromFrontier How = iota
+	FromModeModels
+	ByProfile
+	CheapestUsable
+	StayedWarm
+	KeptForTurn
+	Named
+)
+
+// UsableQuality is the least quality worth giving even trivial work to.
+func (r *Router) UsableQuality() float64 { return r.Edition.Bands[frontier.Medium] / 2 }
+
+// Choose returns the point for a goal. If none can serve, it chooses among those
+// that come nearest; it fails only if the need accepts no point at all.
+func (r *Router) Choose(need *Need, goal Goal) (Choice, bool) {
+	if choice, ok := r.chooseAmong(need, goal, need.servedBy); ok {
+		return choice, true
+	}
+	mildest, found := shortfall{}, false
+	consider := func(point *Point) {
+		if s := need.shortfall(point.Endpoint); need.accepts(point) && (!found || s.milder(mildest)) {
+			mildest, found = s, true
+		}
+	}
+	for _, point := range r.Points {
+		consider(point)
+	}
+	if named := r.modeRoute(goal); named.Point != nil {
+		consider(named.Point)
+	}
+	return r.chooseAmong(need, goal, func(point *Point) bool {
+		return need.accepts(point) && !mildest.milder(need.shortfall(point.Endpoint))
+	})
+}
+
+// modeRoute returns the modeModels entry for a goal. When the tables rate
+// nothing in the pool, the entries are all there is, so the nearest one is borrowed.
+func (r *Router) modeRoute(goal Goal) Route {
+	if len(r.Points) > 0 {
+		if goal.Kind != InMode {
+			return Route{}
+		}
+		return r.modeRoutes[goal.Mode]
+	}
+	var nearest Route
+	for mode, route := range r.modeRoutes {
+		if route.Point != nil {
+			if nearest = route; mode >= int(goal.Mode) {
+				break
+			}
+		}
+	}
+	return nearest
+}
+
+func (r *Router) chooseAmong(need *Need, goal Goal, usable func(*Point) bool) (Choice, bool) {
+	if named := r.modeRoute(goal); named.Point != nil && usable(named.Point) {
+		return Choice{Route: named.In(need.Thinking), How: FromModeModels}, true
+	}
+	var buffer [32]frontier.Point
+	front := frontier.Of(buffer[:0], r.ranked(need.Now), func(point frontier.Point) bool { return usable(r.Points[point.Index]) })
+	if len(front) == 0 {
+		return Choice{}, false
+	}
+	if goal.Kind == Cheapest {
+		return Choice{Route: r.Points[frontier.Reaching(front, r.UsableQuality()).Index].Route(need.Thinking), How: CheapestUsable}, true
+	}
+	picked, rule := frontier.Pick(front, r.Aim(goal))
+	choice := Choice{Route: r.Points[picked.Index].Route(need.Thinking), Rule: rule}
+	if goal.Profile != classifier.Balanced {
+		if suited := r.bestSuited(need, goal.Profile, choice.Point, usable); suited != choice.Point {
+			choice = Choice{Route: suited.Route(need.Thinking), How: ByProfile}
+		}
+	}
+	return choice, true
+}
+
+// Aim returns a goal in the edition's own figures.
+func (r *Router) Aim(goal Goal) frontier.Aim {
+	aim := frontier.Aim{Mode: goal.Mode, Floor: r.Edition.Bands.Floor(goal.Mode, goal.Position), Willingness: r.willingness[goal.Mode]}
+	if goal.Kind == BestOfMode {
+		aim.Floor = math.Inf(1)
+	}
+	return aim
+}
+
+// In returns a route whose level may be left open as it runs in a session at that level.
+func (r Route) In(thinking pi.Level) Route {
+	if r.Level == pi.NoLevel {
+		return r.Route(thinking)
+	}
+	return r
+}
+
+// ForMode resolves a model that a config names for a mode's work. The filter
+// still applies. Without a level it takes the model's measured effort nearest
+// to the mode, or leaves the level open.
+func (r *Router) ForMode(ref string, mode frontier.Mode) (Route, error) {
+	e, level, err := r.Find(ref)
+	if err != nil {
+		return Route{}, err
+	}
+	if e.Filtered {
+		return Route{}, fmt.Errorf("%s is barred by modelFilter", e.Key)
+	}
+	var route Route
+	if level != pi.NoLevel {
+		route = e.At(level)
+	}
+	if len(e.points) == 0 {
+		route.Point = r.rater.standIn(e, r.Edition.Bands.Typical(mode))
+	} else if level == pi.NoLevel {
+		above := slices.IndexFunc(e.points, func(point *Point) bool { return point.Mode > mode })
+		switch {
+		case above < 0:
+			route.Point = e.points[len(e.points)-1]
+		case above > 0 && e.points[above-1].Mode == mode:
+			route.Point = e.points[above-1]
+		default:
+			route.Point = e.points[above]
+		}
+	}
+	return route, nil
+}
+
+const mostFallbacks = 3
+
+// Fallbacks returns where to go, in order, if primary fails: first providers
+// that have not been tried, then other models. Each can serve the need.
+func (r *Router) Fallbacks(need Need, goal Goal, primary *Endpoint) []Route {
+	tried := []*Endpoint{primary}
+	newProvider := func(point *Point) bool {
+		return !slices.ContainsFunc(tried, func(e *Endpoint) bool { return e.Model.Provider == point.Model.Provider }) && need.servedBy(point)
+	}
+	newModel := func(point *Point) bool { return !slices.Contains(tried, point.Endpoint) && need.servedBy(point) }
+	var routes []Route
+	for _, usable := range []func(*Point) bool{newProvider, newModel} {
+		for len(routes) < mostFallbacks {
+			choice, ok := r.chooseAmong(&need, goal, usable)
+			if !ok {
+				break
+			}
+			routes, tried = append(routes, choice.Route), append(tried, choice.Endpoint)
+		}
+	}
+	return routes
+}

@@ -1,0 +1,29 @@
+package router
+
+import (
+	"pi-auto/frontier"
+	"pi-auto/pi"
+)
+
+// ClassifierRoute returns the model that grades turns. It has no point when the classifier is off.
+func (r *Router) ClassifierRoute() (Route, error) {
+	if !r.Config.Classifier.Enabled || r.Config.ClassifierModel == "" {
+		return Route{}, nil
+	}
+	route, err := r.ForMode(r.Config.ClassifierModel, frontier.Low)
+	if err == nil && route.Level == pi.NoLevel {
+		route.Level = route.Levels.Clamp(pi.Minimal)
+	}
+	return route, err
+}
+
+// ClassifierFor returns the model to ask about a turn whose draft decision is
+// known, if asking is allowed and could change anything.
+func (r *Router) ClassifierFor(request *Request, draft Decision) (Route, bool) {
+	route, _ := r.ClassifierRoute() // Warnings reports the error
+	if route.Point == nil || request.Reason != UserTurn || draft.Cause == Pinned || draft.Key == request.Previous.Model {
+		return Route{}, false
+	}
+	need := r.NeedOf(request)
+	return route, need.Cooldown(route.Endpoint) == nil
+}

@@ -1,0 +1,223 @@
+package router
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"pi-auto/difficulty"
+	"pi-auto/frontier"
+	"pi-auto/pi"
+)
+
+// Decide returns where a request goes.
+func (r *Router) Decide(request *Request) (Decision, error) {
+	decision := Decision{State: request.State}
+	need := r.NeedOf(request)
+	var err error
+	switch {
+	case request.Reason == Direct:
+		err = r.decideDirect(request, &need, &decision)
+		return decision, err
+	case request.Reason == UserTurn || request.State.Turn == 0:
+		err = r.startTurn(request, &need, &decision)
+	default:
+		err = r.continueTurn(request, &need, &decision)
+	}
+	if err != nil {
+		return Decision{}, err
+	}
+	if state := &decision.State; decision.How != KeptForTurn && (state.Model != decision.Key || state.Level != decision.Level) {
+		state.Model, state.Level, state.Since = decision.Key, decision.Level, state.Turn
+	}
+	return decision, nil
+}
+
+// NeedOf returns what a request asks of the point that is to serve it.
+func (r *Router) NeedOf(request *Request) Need {
+	need := Need{Now: request.Now, ContextTokens: request.History.ContextTokens(), HasImage: request.History.HasImage, Thinking: request.Thinking}
+	if r.Config.Quota.Enabled {
+		need.Cooldowns = request.Cooldowns
+	}
+	// The previous window matters only to a context that could outgrow an ordinary one.
+	if need.ContextTokens+compactionReserve > ordinaryWindow {
+		if previous := r.byKey[request.Previous.Model]; previous != nil {
+			need.previousWindow = previous.Window
+		}
+	}
+	return need
+}
+
+func (r *Router) startTurn(request *Request, need *Need, d *Decision) error {
+	r.setTarget(request, need, d)
+	if ref, ok := d.State.Pin.Model(); ok {
+		e, level, err := r.Find(ref)
+		if err != nil {
+			return fmt.Errorf("the prompt's @model pin: %w", err)
+		}
+		if level == pi.NoLevel {
+			level = request.Thinking
+		}
+		if d.Choice = (Choice{Route: e.At(level), How: Named}); d.Rated() {
+			d.State.Target = d.Mode
+		}
+		return nil
+	}
+	return r.chooseFor(request, need, d)
+}
+
+func (r *Router) setTarget(request *Request, need *Need, d *Decision) {
+	before, signals := &request.State, request.History.Signals()
+	state := &d.State
+	*state = State{
+		Version: StateVersion, Turn: before.Turn + 1, Model: before.Model, Level: before.Level, Since: before.Since,
+		Score:    r.Config.Weights.Score(signals),
+		FollowUp: before.Turn > 0 && signals.PromptLength < difficulty.ShortPrompt,
+	}
+	state.Target = difficulty.Bucket(state.Score)
+	if verdict := request.Verdict; verdict != nil {
+		state.Classified, state.Verdict = true, *verdict
+		state.Target, state.Score, d.Cause = verdict.Mode, verdict.Score, Classified
+	}
+	state.Position = difficulty.Position(state.Target, state.Score)
+
+	if request.Pin != "" && !request.History.Answered {
+		state.Pin, state.FollowUp, d.Cause = request.Pin, false, Pinned
+		if mode, ok := request.Pin.Mode(); ok {
+			state.Target, state.Position = mode, 0.5
+		}
+		return
+	}
+	if r.Config.FollowUp && state.FollowUp {
+		least := before.Target
+		if before.FollowUp && least > frontier.Low {
+			least--
+		}
+		if least > state.Target {
+			d.retarget(least, FollowedUp)
+		}
+	}
+	if most := r.highestMode(need.ContextTokens); state.Target > most {
+		d.retarget(most, Capped)
+	}
+}
+
+func (d *Decision) retarget(mode frontier.Mode, cause Cause) {
+	d.State.Target, d.State.Position, d.Cause = mode, 0, cause
+}
+
+// highestMode applies the context caps.
+func (r *Router) highestMode(contextTokens int) frontier.Mode {
+	most := frontier.Ultra
+	for _, limit := range r.Config.ContextCaps {
+		if contextTokens > limit.AboveTokens {
+			most = min(most, limit.Mode)
+		}
+	}
+	return most
+}
+
+func (r *Router) continueTurn(request *Request, need *Need, d *Decision) error {
+	state := &d.State
+	d.Cause = Continued
+	_, named := state.Pin.Model()
+	current, known := r.routeOf(state.Model, state.Level)
+	if named && current.Point != nil {
+		d.Choice = Choice{Route: current, How: Named}
+		return nil
+	}
+	if !known {
+		return r.chooseFor(request, need, d)
+	}
+	if request.Reason == Retry {
+		if next, ok := r.failover(need, state, current); ok {
+			d.Choice, d.Cause = Choice{Route: next}, FailedOver
+			state.Retries++
+			return nil
+		}
+	}
+
+	// Only a failure of its own moves a turn off a cooling point.
+	serves := need.Obstacles(current.Endpoint)&^Cooling == 0
+	r.adjustTarget(request, need, d)
+	if serves && d.Cause == Continued {
+		d.Choice = Choice{Route: current, How: KeptForTurn}
+		return nil
+	}
+	if err := r.chooseFor(request, need, d); err != nil {
+		return err
+	}
+	pointless := d.Cause == Escalated && (d.Quality <= current.Quality || current.Mode >= state.Target && d.How != FromModeModels)
+	if serves && (pointless || need.Obstacles(d.Endpoint) != 0) {
+		d.Choice = Choice{Route: current, How: KeptForTurn}
+	}
+	return nil
+}
+
+// adjustTarget applies escalation and the context caps to a turn under way.
+func (r *Router) adjustTarget(request *Request, need *Need, d *Decision) {
+	target := d.State.Target
+	for _, step := range r.Config.Escalation {
+		if request.History.Turn.Requests >= step.AfterRequests {
+			target = max(target, step.Mode)
+		}
+	}
+	most := r.highestMode(need.ContextTokens)
+	if d.State.Pin != "" {
+		most = max(most, d.State.Target)
+	}
+	switch target = min(target, most); {
+	case target > d.State.Target:
+		d.retarget(target, Escalated)
+	case target < d.State.Target:
+		d.retarget(target, Capped)
+	}
+}
+
+// failover returns the fallback for a turn whose point has failed, if it may move.
+func (r *Router) failover(need *Need, state *State, failed Route) (Route, bool) {
+	if quota := r.Config.Quota; !quota.Enabled || !quota.InTurnRetry || state.Retries >= quota.MaxRetries {
+		return Route{}, false
+	}
+	if fallbacks := r.Fallbacks(*need, state.goal(), failed.Endpoint); len(fallbacks) > 0 {
+		return fallbacks[0], true
+	}
+	others := need.And(func(point *Point) bool { return point.Endpoint != failed.Endpoint && !need.Cooldowns.Failed(point.Key, need.Now) })
+	choice, ok := r.Choose(&others, state.goal())
+	return choice.Route, ok
+}
+
+func (r *Router) chooseFor(request *Request, need *Need, d *Decision) error {
+	var ok bool
+	if d.Choice, ok = r.Choose(need, d.State.goal()); !ok {
+		return r.NoPoints()
+	}
+	if weighed, ok := r.WeighCache(request, need, &d.State, d.Choice); ok && weighed.Stay {
+		d.Choice = Choice{Route: weighed.Warm, How: StayedWarm}
+	}
+	return nil
+}
+
+func (r *Router) decideDirect(request *Request, need *Need, d *Decision) error {
+	d.Cause = OutsideTurn
+	if warm, ok := r.warmRoute(request, need); ok {
+		d.Choice = Choice{Route: warm, How: StayedWarm}
+		return nil
+	}
+	var ok bool
+	if d.Choice, ok = r.Choose(need, Goal{Kind: Cheapest}); !ok {
+		return r.NoPoints()
+	}
+	return nil
+}
+
+// NoPoints is the error that says why nothing can be picked automatically.
+func (r *Router) NoPoints() error {
+	switch {
+	case len(r.Endpoints) == 0:
+		return errors.New("no model is available; run /login in Pi, or give --models")
+	case !slices.ContainsFunc(r.Endpoints, func(e *Endpoint) bool { return !e.Filtered }):
+		return errors.New("modelFilter leaves no model in the pool")
+	}
+	return fmt.Errorf(`no allowed model has a score in %s; run /login in Pi for another provider, or give a model an "intelligence" or a "capabilityMode" under modelOverrides`, r.Edition.Name)
+}

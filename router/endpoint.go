@@ -1,0 +1,115 @@
+package router
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"pi-auto/canonical"
+	"pi-auto/costs"
+	"pi-auto/pi"
+	"pi-auto/pi/catalog"
+)
+
+// An Endpoint is a model at one provider, with the user's overrides applied.
+type Endpoint struct {
+	// Key is "provider/id".
+	Key      string
+	Model    *pi.Model
+	Override Override
+	// Filtered is set when modelFilter bars the endpoint.
+	Filtered bool
+	// Prices are meaningful only when Priced.
+	Prices        costs.Prices
+	Priced        bool
+	Coefficient   costs.Coefficient
+	CacheLifetime time.Duration
+	Levels        pi.Levels
+	Window        int
+
+	name   canonical.Name
+	images bool
+	// points are the rated ones, weakest first.
+	points []*Point
+	// unrated stands in when the user names an endpoint that has no points.
+	unrated *Point
+}
+
+func newEndpoint(model *pi.Model, overrides *overrideSet) *Endpoint {
+	e := &Endpoint{
+		Key: model.Key(), Model: model, Prices: model.Cost, Priced: model.Cost.Listed(),
+		CacheLifetime: model.CacheLifetime(), Levels: model.Levels(), Window: model.Window(),
+		name: canonical.NameOf(model.Provider, model.ID), images: model.SeesImages(),
+	}
+	if model.ScopedLevel != pi.NoLevel {
+		e.Levels = 1 << e.Levels.Clamp(model.ScopedLevel)
+	}
+	e.Override = overrides.of(e)
+	e.Coefficient = costs.Coefficient{Base: 1, Windows: e.Override.CostCoefHours}
+	if e.Override.CostCoef != nil {
+		e.Coefficient.Base = *e.Override.CostCoef
+	}
+	if !e.Priced {
+		e.Prices, e.Priced = catalog.ListPrices(e.name.Own)
+	}
+	if blended := e.Override.PriceBlended; blended != nil {
+		e.Prices, e.Priced = e.Prices.WithBlended(*blended), true
+	}
+	return e
+}
+
+// newEndpoints returns the pool's physical models in the order that breaks
+// ties, which does not depend on the pool's own: the later version, then a
+// maker before a reseller, then the plainer id.
+func newEndpoints(pool []pi.Model, overrides *overrideSet) []*Endpoint {
+	type ranked struct {
+		*Endpoint
+		minor    float64
+		reseller int
+	}
+	list := make([]ranked, 0, len(pool))
+	for i := range pool {
+		if model := &pool[i]; !model.Virtual() {
+			e, reseller := newEndpoint(model, overrides), 0
+			if catalog.IsGateway(model.Provider) {
+				reseller = 1
+			}
+			list = append(list, ranked{e, e.name.Minor(), reseller})
+		}
+	}
+	slices.SortFunc(list, func(a, b ranked) int {
+		return cmp.Or(cmp.Compare(b.minor, a.minor), a.reseller-b.reseller, len(a.Model.ID)-len(b.Model.ID),
+			strings.Compare(a.Model.Provider, b.Model.Provider), strings.Compare(a.Key, b.Key))
+	})
+	endpoints := make([]*Endpoint, 0, len(list))
+	for i, e := range list {
+		if i == 0 || e.Key != list[i-1].Key {
+			endpoints = append(endpoints, e.Endpoint)
+		}
+	}
+	return endpoints
+}
+
+// Points returns the endpoint's rated points, weakest first.
+func (e *Endpoint) Points() []*Point { return e.points }
+
+// At returns the endpoint run at level, clamped as Pi does. Its figures are
+// those of the measured effort nearest to that level.
+func (e *Endpoint) At(level pi.Level) Route {
+	route := Route{e.unrated, e.Levels.Clamp(level)}
+	nearest := int(pi.Max)
+	for _, point := range e.points {
+		if distance := effortDistance(point.Effort, route.Level); distance <= nearest {
+			route.Point, nearest = point, distance
+		}
+	}
+	return route
+}
+
+func effortDistance(measured, level pi.Level) int {
+	if measured == pi.NoLevel {
+		return 1 // a measured effort that fits exactly is nearer
+	}
+	return int(max(measured, level) - min(measured, level))
+}

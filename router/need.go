@@ -1,0 +1,111 @@
+package router
+
+import (
+	"time"
+
+	"pi-auto/pi"
+	"pi-auto/router/quota"
+)
+
+const (
+	// Pi compacts when less than this is left of the window.
+	compactionReserve = 16_384
+	// From this size up, compacting is part of ordinary work.
+	ordinaryWindow = 128_000
+)
+
+// A Need is what a piece of work asks of any point that is to serve it.
+type Need struct {
+	Now           time.Time
+	Cooldowns     quota.Cooldowns
+	ContextTokens int
+	HasImage      bool
+	// Thinking is the session's level, for points that have none of their own.
+	Thinking pi.Level
+	// Accept, if set, narrows the points further.
+	Accept func(*Point) bool
+
+	// previousWindow is that of the point that answered last, or 0.
+	previousWindow int
+}
+
+// Obstacles is a set of reasons why a point cannot serve.
+type Obstacles uint8
+
+// The obstacles, the most tolerable first: Pi compacts to fit a small window,
+// and a cooling model may yet answer, but a picture is silently dropped.
+const (
+	SmallWindow Obstacles = 1 << iota
+	Cooling
+	NoImages
+)
+
+// Obstacles returns why an endpoint cannot serve the need, or 0 if it can.
+func (n *Need) Obstacles(e *Endpoint) Obstacles {
+	var found Obstacles
+	if n.HasImage && !e.images {
+		found |= NoImages
+	}
+	ordinary := n.previousWindow > 0 && e.Window >= max(ordinaryWindow, n.previousWindow)
+	if n.ContextTokens+compactionReserve > e.Window && !ordinary {
+		found |= SmallWindow
+	}
+	if len(n.Cooldowns) > 0 && n.Cooldown(e) != nil {
+		found |= Cooling
+	}
+	return found
+}
+
+// Cooldown returns the cooldown that an endpoint is under, or nil.
+func (n *Need) Cooldown(e *Endpoint) *quota.Cooldown {
+	return n.Cooldowns.Covering(e.Model.Provider, e.Key, n.Now)
+}
+
+// And returns the need narrowed by one more condition.
+func (n Need) And(accept func(*Point) bool) Need {
+	if earlier := n.Accept; earlier != nil {
+		n.Accept = func(point *Point) bool { return earlier(point) && accept(point) }
+	} else {
+		n.Accept = accept
+	}
+	return n
+}
+
+func (n *Need) accepts(point *Point) bool { return n.Accept == nil || n.Accept(point) }
+
+func (n *Need) servedBy(point *Point) bool {
+	return n.Obstacles(point.Endpoint) == 0 && n.accepts(point)
+}
+
+// A shortfall measures how badly an endpoint misses a need.
+type shortfall struct {
+	obstacles Obstacles
+	failed    bool
+	recovers  time.Time
+	window    int
+}
+
+func (n *Need) shortfall(e *Endpoint) shortfall {
+	s := shortfall{obstacles: n.Obstacles(e)}
+	if s.obstacles&Cooling != 0 {
+		s.failed, s.recovers = n.Cooldowns.Failed(e.Key, n.Now), n.Cooldown(e).Until
+	}
+	if s.obstacles&SmallWindow != 0 {
+		s.window = e.Window
+	}
+	return s
+}
+
+// milder prefers fewer obstacles, then a model that did not itself fail, then
+// the first to recover, then the largest window.
+func (s shortfall) milder(other shortfall) bool {
+	switch {
+	case s.obstacles != other.obstacles:
+		return s.obstacles < other.obstacles
+	case s.failed != other.failed:
+		return other.failed
+	case !s.recovers.Equal(other.recovers):
+		return s.recovers.Before(other.recovers)
+	}
+	return s.window > other.window
+}

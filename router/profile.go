@@ -1,0 +1,56 @@
+package router
+
+import (
+	"slices"
+
+	"pi-auto/classifier"
+	"pi-auto/frontier"
+)
+
+// bestSuited re-ranks the usable points of base's mode for a kind of work.
+func (r *Router) bestSuited(need *Need, profile classifier.Profile, base *Point, usable func(*Point) bool) *Point {
+	if profile == classifier.Frontier {
+		return base
+	}
+	var inMode, tagged []*Point
+	for _, ranked := range r.ranked(need.Now) {
+		if point := r.Points[ranked.Index]; point.Mode == base.Mode && (ranked.Priced() || point == base) && usable(point) {
+			inMode = append(inMode, point)
+			if slices.Contains(point.Override.Profiles, profile) {
+				tagged = append(tagged, point)
+			}
+		}
+	}
+	if len(tagged) > 0 {
+		if inMode = tagged; !slices.Contains(tagged, base) {
+			base = tagged[0]
+		}
+	}
+	figure := func(point *Point) frontier.Point {
+		return frontier.Point{Quality: point.figureFor(profile), Cost: point.Cost(need.Now)}
+	}
+	best := base
+	if base.figureFor(profile) == 0 {
+		return base
+	}
+	for _, point := range inMode {
+		// Nearly every turn is coder or deep work, so a better score must still be worth its price.
+		affordable := profile == classifier.Fast || frontier.Premium(figure(base), figure(point)) <= r.willingness[base.Mode]
+		if point.figureFor(profile) > best.figureFor(profile) && affordable {
+			best = point
+		}
+	}
+	return best
+}
+
+func (p *Point) figureFor(profile classifier.Profile) float64 {
+	switch profile {
+	case classifier.Fast:
+		return p.TPS
+	case classifier.Coder:
+		return p.Scores.Coding
+	case classifier.Deep:
+		return p.Scores.Agentic
+	}
+	return 0
+}

@@ -1,0 +1,66 @@
+package quota
+
+import (
+	"strconv"
+	"strings"
+	"time"
+)
+
+const (
+	unitPattern   = `milliseconds?|ms|seconds?|secs?|s|minutes?|mins?|m|hours?|hrs?|h|days?|d`
+	amountPattern = `(\d+(?:\.\d+)?)\s*(` + unitPattern + `)`
+)
+
+var (
+	amountText = lazyPattern(amountPattern)
+	spanText   = lazyPattern(`(?:try again|retry|resets?|wait)(?:.?delay"?:?| in| after| for)?\s*(?:about |approximately |[~"])?((?:` + amountPattern + `(?:,? and |,? ?))*` + amountPattern + `)\b`)
+	fieldText  = lazyPattern(`"resets_(?:in_seconds|at)"\s*:\s*(\d+)`, `(?:try again|retry|resets?|access) (?:at|on|after) (\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:\d\d))`)
+)
+
+// waitInText finds a wait such as "try again in 4m30s" in an error's text.
+func waitInText(text string, now time.Time) (time.Duration, bool) {
+	if groups := fieldText().FindStringSubmatch(text); groups != nil {
+		return waitUntil(groups[1]+groups[2], now)
+	}
+	groups := spanText().FindStringSubmatch(text)
+	if groups == nil {
+		return 0, false
+	}
+	total := 0.0
+	for _, part := range amountText().FindAllStringSubmatch(strings.ToLower(groups[1]), -1) {
+		amount, _ := strconv.ParseFloat(part[1], 64)
+		unit := map[byte]float64{'s': 1, 'm': 60, 'h': 3600, 'd': 86400}[part[2][0]]
+		if part[2] == "ms" || strings.HasPrefix(part[2], "milli") {
+			unit = 0.001
+		}
+		total += amount * unit
+	}
+	return seconds(total), true
+}
+
+// waitUntil reads a header's value: seconds, a Unix time, a duration or a date.
+func waitUntil(value string, now time.Time) (time.Duration, bool) {
+	if number, err := strconv.ParseFloat(value, 64); err == nil && number >= 0 {
+		switch {
+		case number > 1e12:
+			number = number/1000 - float64(now.UnixMilli())/1000
+		case number > 1e9:
+			number -= float64(now.UnixMilli()) / 1000
+		}
+		return seconds(number), true
+	}
+	if wait, err := time.ParseDuration(value); err == nil && wait >= 0 {
+		return wait, true
+	}
+	for _, layout := range []string{time.RFC3339, time.RFC1123} {
+		if until, err := time.Parse(layout, value); err == nil {
+			return max(until.Sub(now), 0), true
+		}
+	}
+	return 0, false
+}
+
+// seconds converts without overflowing, whatever a provider claims.
+func seconds(count float64) time.Duration {
+	return time.Duration(min(max(count, 0), longestCooldown.Seconds()) * float64(time.Second)).Round(time.Millisecond)
+}

@@ -1,0 +1,152 @@
+package router
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"pi-auto/frontier"
+)
+
+// Reason puts a decision into words. It never quotes the prompt.
+func (r *Router) Reason(request *Request, d Decision) string {
+	need := r.NeedOf(request)
+	parts := []string{causeOf(request, &d)}
+	if d.Cause != FailedOver && d.How != Named {
+		parts = append(parts, r.HowChosen(d.Choice, d.State.goal()))
+	}
+	if d.Rated() && d.Mode < d.State.Target && d.How != Named && d.How != FromModeModels && request.Reason != Direct {
+		parts = append(parts, "this is below the target")
+	}
+	if d.How != Named && d.How != KeptForTurn && request.Reason != Direct {
+		free := Need{Now: need.Now, Thinking: need.Thinking}
+		if ideal, ok := r.Choose(&free, d.State.goal()); ok && ideal.Endpoint != d.Endpoint && need.Obstacles(ideal.Endpoint) != 0 {
+			parts = append(parts, need.Describe(ideal.Endpoint))
+		}
+	}
+	if need.Obstacles(d.Endpoint) != 0 {
+		parts = append(parts, r.Caveat(&need, d.Choice))
+	}
+	return strings.Join(parts, "; ")
+}
+
+// Caveat explains a choice that cannot properly serve the need.
+func (r *Router) Caveat(need *Need, choice Choice) string {
+	if choice.How == Named || choice.How == KeptForTurn {
+		return need.Describe(choice.Endpoint)
+	}
+	return need.Describe(choice.Endpoint) + ", but no allowed model can serve and this one comes nearest"
+}
+
+func causeOf(request *Request, d *Decision) string {
+	state := &d.State
+	switch d.Cause {
+	case Classified:
+		return fmt.Sprintf("the classifier says %s (%s)", state.Target, state.Verdict.Profile)
+	case Pinned:
+		if d.How == Named {
+			return "pinned to this model"
+		}
+		return "pinned to " + state.Target.String()
+	case FollowedUp:
+		return fmt.Sprintf("a short follow-up keeps %s", state.Target)
+	case Escalated:
+		return fmt.Sprintf("escalated to %s after %d requests", state.Target, request.History.Turn.Requests)
+	case Capped:
+		return fmt.Sprintf("contextCap holds %d tokens to %s", request.History.ContextTokens(), state.Target)
+	case Continued:
+		return fmt.Sprintf("the %s turn goes on", state.Target)
+	case FailedOver:
+		return fmt.Sprintf("%s failed, so the turn moves to its fallback", request.State.Model)
+	case OutsideTurn:
+		return "a call outside the conversation"
+	}
+	return fmt.Sprintf("score %.2f is %s", state.Score, state.Target)
+}
+
+// HowChosen puts the rule behind a choice into words.
+func (r *Router) HowChosen(choice Choice, goal Goal) string {
+	switch choice.How {
+	case FromModeModels:
+		return "modeModels names this model"
+	case ByProfile:
+		return fmt.Sprintf("the best suited to %s work in its mode", goal.Profile)
+	case CheapestUsable:
+		return "the cheapest usable point"
+	case StayedWarm:
+		return "staying on the warm cache"
+	case KeptForTurn:
+		return "the turn keeps its model"
+	case Named:
+		return "named by the user"
+	}
+	aim := r.Aim(goal)
+	switch choice.Rule {
+	case frontier.BestOfMode:
+		return fmt.Sprintf("the best %s point", aim.Mode)
+	case frontier.WorthUpgrade:
+		return fmt.Sprintf("the strongest %s point within a willingness of %g", aim.Mode, aim.Willingness)
+	case frontier.BorrowedStronger:
+		return fmt.Sprintf("no %s point is on the frontier, so the cheapest stronger one", aim.Mode)
+	case frontier.BestThereIs:
+		return fmt.Sprintf("no point that can serve reaches %s, so the best there is", aim.Mode)
+	}
+	return fmt.Sprintf("the cheapest %s point with a quality of at least %.1f", aim.Mode, aim.Floor)
+}
+
+// Describe says why an endpoint cannot serve the need.
+func (n *Need) Describe(e *Endpoint) string {
+	var parts []string
+	obstacles := n.Obstacles(e)
+	if obstacles&NoImages != 0 {
+		parts = append(parts, "takes no images")
+	}
+	if obstacles&SmallWindow != 0 {
+		parts = append(parts, fmt.Sprintf("has a window of %d tokens, too small for %d plus %d to answer in", e.Window, n.ContextTokens, compactionReserve))
+	}
+	if obstacles&Cooling != 0 {
+		parts = append(parts, "is cooling down until "+n.Cooldown(e).Until.In(n.Now.Location()).Format(time.RFC3339))
+	}
+	return e.Key + " " + strings.Join(parts, " and ")
+}
+
+// FallbacksOf returns where a decision's turn would go next if its provider failed.
+func (r *Router) FallbacksOf(request *Request, d Decision) []Route {
+	if d.How == Named {
+		return nil
+	}
+	return r.Fallbacks(r.NeedOf(request), d.State.goal(), d.Endpoint)
+}
+
+// Steps holds what a reader needs to check a new turn's decision by hand.
+type Steps struct {
+	// Dropped says why each endpoint that cannot serve was dropped.
+	Dropped []string
+	// Frontier is that of the points that are left.
+	Frontier []*Point
+	Aim      frontier.Aim
+	// Draft is the choice before the cache rule, and DraftRule its reason.
+	Draft     Choice
+	DraftRule string
+	// Cache is nil when the cache rule had nothing to weigh.
+	Cache *Weighing
+}
+
+// Explain retraces the choice of a decision.
+func (r *Router) Explain(request *Request, d Decision) Steps {
+	need, goal := r.NeedOf(request), d.State.goal()
+	steps := Steps{Aim: r.Aim(goal)}
+	for _, e := range r.Endpoints {
+		if e.automatic() && len(e.points) > 0 && need.Obstacles(e) != 0 {
+			steps.Dropped = append(steps.Dropped, need.Describe(e))
+		}
+	}
+	steps.Frontier = r.pointsOf(frontier.Of(nil, r.ranked(need.Now), func(point frontier.Point) bool { return need.servedBy(r.Points[point.Index]) }))
+	if draft, ok := r.Choose(&need, goal); ok {
+		steps.Draft, steps.DraftRule = draft, r.HowChosen(draft, goal)
+		if weighed, ok := r.WeighCache(request, &need, &d.State, draft); ok {
+			steps.Cache = &weighed
+		}
+	}
+	return steps
+}

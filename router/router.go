@@ -1,0 +1,156 @@
+// Package router picks a (model, effort) point for each request.
+//
+// New compiles a config and a pool into a Router. Router.Decide is the one
+// decision function: it reads no clock, file or environment, takes its state
+// as a value and returns the new one. A Router is safe for concurrent use.
+package router
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"pi-auto/datasets"
+	"pi-auto/frontier"
+	"pi-auto/internal/suggest"
+	"pi-auto/pi"
+)
+
+// A Router is a config compiled against a pool. Its fields are for reading only.
+type Router struct {
+	Config  Config
+	Edition *datasets.Edition
+	// Endpoints are the pool's physical models, filtered ones too.
+	Endpoints []*Endpoint
+	// Points are those that can be picked automatically.
+	Points []*Point
+
+	library   datasets.Library
+	rater     *rater
+	overrides *overrideSet
+	byKey     map[string]*Endpoint
+	rankings  []ranking
+	filterLog []string
+
+	willingness [len(frontier.Modes)]float64
+	modeRoutes  [len(frontier.Modes)]Route
+}
+
+// A ranking is the points in frontier order, from an hour of the day until the next ranking's.
+type ranking struct {
+	from   float64
+	points []frontier.Point
+}
+
+// New compiles config against the pool. The zero Library has the bundled editions.
+func New(config Config, pool []pi.Model, library datasets.Library) (*Router, error) {
+	editions, bare, err := library.Select(config.CapabilitySource)
+	if err != nil {
+		return nil, err
+	}
+	r := &Router{Config: config, library: library, overrides: newOverrideSet(config.ModelOverrides)}
+	r.Endpoints = newEndpoints(pool, r.overrides)
+	r.filterLog = slices.Concat(config.ModelFilter.apply(r.Endpoints), config.Narrowing.apply(r.Endpoints))
+	r.Edition = bestEdition(editions, r.Endpoints)
+	r.rater = newRater(r.Edition, bare)
+	r.byKey = make(map[string]*Endpoint, len(r.Endpoints))
+	for _, e := range r.Endpoints {
+		r.byKey[e.Key] = e
+		r.rater.rate(e)
+		if e.automatic() {
+			r.Points = append(r.Points, e.points...)
+		}
+	}
+	r.rank()
+	return r.WithPolicy(config.Policy), nil
+}
+
+// WithPolicy returns a router over the same points. It is much cheaper than New.
+func (r *Router) WithPolicy(policy Policy) *Router {
+	changed := *r
+	changed.Config.Policy = policy
+	changed.willingness = willingnessPerToken
+	if r.Edition.PerTask {
+		changed.willingness = willingnessPerTask
+	}
+	for _, mode := range frontier.Modes {
+		if willingness, given := policy.Willingness[mode]; given {
+			changed.willingness[mode] = willingness
+		}
+		changed.modeRoutes[mode] = Route{}
+		if ref, given := policy.ModeModels[mode]; given {
+			changed.modeRoutes[mode], _ = r.ForMode(ref, mode) // Warnings reports the error
+		}
+	}
+	return &changed
+}
+
+// Library returns the editions that the router chose from.
+func (r *Router) Library() datasets.Library { return r.library }
+
+// Endpoint returns the pool's endpoint with exactly that key, or nil.
+func (r *Router) Endpoint(key string) *Endpoint { return r.byKey[key] }
+
+// Find returns the endpoint that "provider/id" or "provider/id:level" names,
+// and the level if there is one.
+func (r *Router) Find(ref string) (*Endpoint, pi.Level, error) {
+	ref = strings.TrimSpace(ref)
+	key, level := pi.CutLevel(ref)
+	if e := r.byKey[ref]; e != nil {
+		return e, pi.NoLevel, nil
+	}
+	if e := r.byKey[key]; e != nil {
+		return e, level, nil
+	}
+	for _, e := range r.Endpoints {
+		if strings.EqualFold(e.Key, key) {
+			return e, level, nil
+		}
+	}
+	return nil, pi.NoLevel, suggest.Unknown("model", ref, slices.Sorted(maps.Keys(r.byKey)))
+}
+
+// rank sorts the points once for each stretch of the day in which costs stay the same.
+func (r *Router) rank() {
+	starts := []float64{0}
+	for _, point := range r.Points {
+		for _, window := range point.Coefficient.Windows {
+			// To the minute, as hourOf is, which also bounds the number of rankings.
+			starts = append(starts, nextMinute(window.Hours[0]), nextMinute(window.Hours[1]))
+		}
+	}
+	slices.Sort(starts)
+	for _, from := range slices.Compact(starts) {
+		points := make([]frontier.Point, len(r.Points))
+		for i, point := range r.Points {
+			points[i] = frontier.Point{Quality: point.Quality, Cost: point.listCost * point.Coefficient.At(from), Index: int32(i), Mode: point.Mode}
+		}
+		slices.SortFunc(points, frontier.Compare)
+		r.rankings = append(r.rankings, ranking{from, points})
+	}
+}
+
+func (r *Router) ranked(now time.Time) []frontier.Point {
+	at := len(r.rankings) - 1
+	if at > 0 {
+		for hour := hourOf(now); r.rankings[at].from > hour; {
+			at--
+		}
+	}
+	return r.rankings[at].points
+}
+
+// Frontier returns the points that no other beats at now, cheapest first,
+// whatever the context and the cooldowns.
+func (r *Router) Frontier(now time.Time) []*Point {
+	return r.pointsOf(frontier.Of(nil, r.ranked(now), func(frontier.Point) bool { return true }))
+}
+
+func (r *Router) pointsOf(ranked []frontier.Point) []*Point {
+	points := make([]*Point, len(ranked))
+	for i, point := range ranked {
+		points[i] = r.Points[point.Index]
+	}
+	return points
+}

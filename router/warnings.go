@@ -1,0 +1,114 @@
+package router
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"pi-auto/datasets"
+	"pi-auto/frontier"
+	"pi-auto/internal/suggest"
+)
+
+// Warnings lists the parts of the config that have no effect on this pool.
+func (r *Router) Warnings() []string {
+	warnings := slices.Concat(r.filterLog, r.overrideWarnings())
+	for _, mode := range frontier.Modes {
+		if ref, given := r.Config.ModeModels[mode]; given {
+			if _, err := r.ForMode(ref, mode); err != nil {
+				warnings = append(warnings, fmt.Sprintf("modeModels.%s is not used: %v", mode, err))
+			}
+		}
+	}
+	if _, err := r.ClassifierRoute(); err != nil {
+		warnings = append(warnings, "classifierModel is not used: "+err.Error())
+	}
+	if r.rater.bare && r.Edition.Source.Name == "aa" && len(r.Config.Willingness) > 0 {
+		warnings = append(warnings, fmt.Sprintf("the unit of willingness depends on the edition; it is now %s (%s). Name the edition in capabilitySource", r.Edition.Unit(), r.Edition.Name))
+	}
+	return warnings
+}
+
+func (r *Router) overrideWarnings() (warnings []string) {
+	matched := map[string][]*Endpoint{}
+	for _, e := range r.Endpoints {
+		for _, key := range r.overrides.keysOf(e) {
+			matched[key] = append(matched[key], e)
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(r.Config.ModelOverrides)) {
+		endpoints := matched[key]
+		switch {
+		case len(endpoints) == 0:
+			nearest, _ := suggest.Nearest(key, slices.Sorted(maps.Keys(r.byKey)))
+			warnings = append(warnings, fmt.Sprintf("modelOverrides: %q matches no model in the pool; the nearest is %q", key, nearest))
+		case !slices.ContainsFunc(endpoints, func(e *Endpoint) bool { return !e.automatic() || len(e.points) > 0 || r.inModeModels(e) }):
+			warnings = append(warnings, fmt.Sprintf("modelOverrides: %q is never picked: %s", key, r.whyUnrated(endpoints[0], r.otherEditions())))
+		}
+	}
+	return warnings
+}
+
+func (r *Router) inModeModels(e *Endpoint) bool {
+	return slices.ContainsFunc(r.modeRoutes[:], func(route Route) bool { return route.Point != nil && route.Endpoint == e })
+}
+
+// Skipped is a model of the pool that has no point.
+type Skipped struct {
+	Model  string `json:"model"`
+	Reason string `json:"reason"`
+}
+
+// Skipped lists the models that are left out, by name.
+func (r *Router) Skipped() []Skipped {
+	skipped, others := []Skipped{}, r.otherEditions()
+	for _, e := range r.Endpoints {
+		switch {
+		case e.Filtered:
+			skipped = append(skipped, Skipped{e.Key, "barred by modelFilter"})
+		case e.Override.offFrontier():
+			skipped = append(skipped, Skipped{e.Key, "its override says frontier: false"})
+		case len(e.points) == 0:
+			skipped = append(skipped, Skipped{e.Key, r.whyUnrated(e, others)})
+		}
+	}
+	slices.SortFunc(skipped, func(a, b Skipped) int { return strings.Compare(a.Model, b.Model) })
+	return skipped
+}
+
+// IdleProviders lists the allowed providers that have no point.
+func (r *Router) IdleProviders() []string {
+	used := map[string]bool{}
+	for _, e := range r.Endpoints {
+		if !e.Filtered {
+			used[e.Model.Provider] = used[e.Model.Provider] || len(e.points) > 0 || r.inModeModels(e)
+		}
+	}
+	maps.DeleteFunc(used, func(_ string, used bool) bool { return used })
+	return slices.Sorted(maps.Keys(used))
+}
+
+func (r *Router) otherEditions() (editions []*datasets.Edition) {
+	for _, source := range datasets.Sources() {
+		editions = append(editions, r.library.Editions(source)...)
+	}
+	return slices.DeleteFunc(editions, func(edition *datasets.Edition) bool { return edition.Name == r.Edition.Name })
+}
+
+func (r *Router) whyUnrated(e *Endpoint, others []*datasets.Edition) string {
+	why := "no row in " + r.Edition.Name
+	if rows, _ := r.Edition.Match(e.name); len(rows) > 0 {
+		why = fmt.Sprintf("cannot run at %s, the effort measured in %s", rows[0].Effort, r.Edition.Name)
+	}
+	var having []string
+	for _, edition := range others {
+		if rows, _ := edition.Match(e.name); slices.ContainsFunc(rows, e.runs) {
+			having = append(having, edition.Name)
+		}
+	}
+	if len(having) > 0 {
+		why += " (it has one in " + strings.Join(having, ", ") + ")"
+	}
+	return why
+}
