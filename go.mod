@@ -11,6 +11,7 @@ require (
 	github.com/natefinch/atomic v1.0.1
 	github.com/tailscale/hujson v0.0.0-20260727124030-b80ff77dac4f
 	golang.org/x/text v0.45.0
+	gonum.org/v1/gonum v0.18.0
 )
 
 require golang.org/x/sys v0.49.0 // indirect

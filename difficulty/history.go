@@ -25,13 +25,13 @@ type History struct {
 	recentTools uint16 // one bit a message, the latest lowest
 	tokens      int    // the last response's count, plus images since
 	chars       int    // added since
+	standing    int    // characters of instructions, which outlast a compaction
 }
 
 // Turn is what has happened since the user last wrote.
 type Turn struct {
 	PromptLength int
 	Requests     int
-	OutputTokens int
 }
 
 // Content is the size of one message.
@@ -51,13 +51,14 @@ func (c Content) Tokens() int {
 // AddInstructions adds context that is not a message of the conversation.
 func (h *History) AddInstructions(c Content) {
 	h.chars += c.Chars
-	h.tokens += c.Images * tokensPerImage
-	h.HasImage = h.HasImage || c.Images > 0
+	h.standing += c.Chars
 }
 
 // AddMessage adds a message for which no token count is known.
 func (h *History) AddMessage(c Content, isToolResult bool) {
-	h.AddInstructions(c)
+	h.chars += c.Chars
+	h.tokens += c.Images * tokensPerImage
+	h.HasImage = h.HasImage || c.Images > 0
 	h.recentTools <<= 1
 	if isToolResult {
 		h.recentTools |= 1
@@ -70,17 +71,20 @@ func (h *History) AddPrompt(c Content, promptLength int) {
 	h.Turn = Turn{PromptLength: promptLength}
 }
 
-// AddResponse adds a reply with the token counts that its provider reported.
-func (h *History) AddResponse(promptTokens, outputTokens int) {
-	h.AddMessage(Content{}, false)
-	h.SetContextTokens(promptTokens + outputTokens)
+// AddResponse adds a reply. Its content counts only when the provider reported no prompt tokens.
+func (h *History) AddResponse(c Content, promptTokens, outputTokens int) {
+	h.AddMessage(c, false)
+	if promptTokens > 0 {
+		h.SetContextTokens(promptTokens + outputTokens)
+	}
 	h.Turn.Requests++
-	h.Turn.OutputTokens += outputTokens
 	h.Answered = true
 }
 
-// Compacted returns the history with nothing left in its context.
-func (h *History) Compacted() History { return History{Turn: h.Turn, Answered: h.Answered} }
+// Compacted returns the history with only the instructions left in its context.
+func (h *History) Compacted() History {
+	return History{Turn: h.Turn, Answered: h.Answered, chars: h.standing, standing: h.standing}
+}
 
 // SetContextTokens replaces the estimate of the context's size.
 func (h *History) SetContextTokens(tokens int) { h.tokens, h.chars = tokens, 0 }

@@ -31,19 +31,19 @@ type Policy struct {
 	Willingness map[frontier.Mode]float64 `json:"willingness" min:"0" doc:"For each mode, the most extra cost to pay for one more point of quality."`
 	ModeModels  map[frontier.Mode]string  `json:"modeModels" doc:"The provider/id or provider/id:level to use for a mode."`
 	FollowUp    bool                      `json:"followUp" doc:"A short prompt keeps the mode of the turn before."`
-	Escalation  []Step                    `json:"escalation" short:"one" doc:"Lifts a turn that runs long. One step, or a list of steps."`
-	ContextCaps []Cap                     `json:"contextCap" short:"one" doc:"Limits the mode once the context is large, and so dear. One cap, or a list of caps."`
+	Escalation  *Escalation               `json:"escalation" short:"none" doc:"Lifts a turn that runs long."`
+	ContextCap  *ContextCap               `json:"contextCap" short:"none" doc:"Limits the mode once the context is large, and so dear."`
 	CacheAware  CacheAware                `json:"cacheAware" short:"bool" doc:"Stay on a warm model when a switch would cost more."`
 }
 
-// A Step lifts a turn to at least Mode once it has made AfterRequests requests.
-type Step struct {
+// Escalation lifts a turn to at least Mode once it has made AfterRequests requests.
+type Escalation struct {
 	AfterRequests int           `json:"afterRequests" required:"true" min:"1" doc:"Requests that the turn has made."`
 	Mode          frontier.Mode `json:"mode" required:"true" doc:"The least mode from then on."`
 }
 
-// A Cap holds the target to at most Mode while the context is above AboveTokens.
-type Cap struct {
+// ContextCap holds the target to at most Mode while the context is above AboveTokens.
+type ContextCap struct {
 	AboveTokens int           `json:"aboveTokens" required:"true" min:"1" doc:"Tokens of context."`
 	Mode        frontier.Mode `json:"mode" required:"true" doc:"The highest mode above that size."`
 }

@@ -106,15 +106,11 @@ func (d *Decision) retarget(mode frontier.Mode, cause Cause) {
 	d.State.Target, d.State.Position, d.Cause = mode, 0, cause
 }
 
-// highestMode applies the context caps.
 func (r *Router) highestMode(contextTokens int) frontier.Mode {
-	most := frontier.Ultra
-	for _, limit := range r.Config.ContextCaps {
-		if contextTokens > limit.AboveTokens {
-			most = min(most, limit.Mode)
-		}
+	if limit := r.Config.ContextCap; limit != nil && contextTokens > limit.AboveTokens {
+		return limit.Mode
 	}
-	return most
+	return frontier.Ultra
 }
 
 func (r *Router) continueTurn(request *Request, need *Need, d *Decision) error {
@@ -154,13 +150,11 @@ func (r *Router) continueTurn(request *Request, need *Need, d *Decision) error {
 	return nil
 }
 
-// adjustTarget applies escalation and the context caps to a turn under way.
+// adjustTarget applies escalation and the context cap to a turn under way.
 func (r *Router) adjustTarget(request *Request, need *Need, d *Decision) {
 	target := d.State.Target
-	for _, step := range r.Config.Escalation {
-		if request.History.Turn.Requests >= step.AfterRequests {
-			target = max(target, step.Mode)
-		}
+	if step := r.Config.Escalation; step != nil && request.History.Turn.Requests >= step.AfterRequests {
+		target = max(target, step.Mode)
 	}
 	most := r.highestMode(need.ContextTokens)
 	if d.State.Pin != "" {
@@ -182,7 +176,9 @@ func (r *Router) failover(need *Need, state *State, failed Route) (Route, bool) 
 	if fallbacks := r.Fallbacks(*need, state.goal(), failed.Endpoint); len(fallbacks) > 0 {
 		return fallbacks[0], true
 	}
-	others := need.And(func(point *Point) bool { return point.Endpoint != failed.Endpoint && !need.Cooldowns.Failed(point.Key, need.Now) })
+	others := need.And(func(point *Point) bool {
+		return point.Endpoint != failed.Endpoint && !need.Cooldowns.Failed(point.Key, need.Now)
+	})
 	choice, ok := r.Choose(&others, state.goal())
 	return choice.Route, ok
 }

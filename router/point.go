@@ -52,12 +52,28 @@ func (e *Endpoint) Factor(now time.Time) float64 {
 // Rated reports whether the point's quality is known.
 func (p *Point) Rated() bool { return !math.IsNaN(p.Quality) }
 
+// ModeName returns the point's mode, or "unrated".
+func (p *Point) ModeName() string {
+	if !p.Rated() {
+		return string(Unrated)
+	}
+	return p.Mode.String()
+}
+
 // Route returns the point as it runs in a session whose own level is thinking.
 func (p *Point) Route(thinking pi.Level) Route {
 	if p.Effort != pi.NoLevel {
 		return Route{p, p.Effort}
 	}
 	return Route{p, p.Levels.Clamp(thinking)}
+}
+
+// Ref returns the point as a config names it.
+func (p *Point) Ref() string {
+	if p.Effort == pi.NoLevel {
+		return p.Key
+	}
+	return p.Key + ":" + p.Effort.String()
 }
 
 // A Route is where a request goes: a point, and the level that it really runs at.

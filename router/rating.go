@@ -203,3 +203,10 @@ func bestEdition(newestFirst []*datasets.Edition, endpoints []*Endpoint) *datase
 
 // automatic reports whether the endpoint may be on the frontier.
 func (e *Endpoint) automatic() bool { return !e.Filtered && !e.Override.offFrontier() }
+
+// RescalesOverrides reports whether a score in the config is being moved from
+// the scale of the source's first edition to that of the one in use.
+func (r *Router) RescalesOverrides() bool {
+	return r.rater.bare && r.Edition.Name != r.Edition.Source.Editions[0].Name &&
+		slices.ContainsFunc(r.Endpoints, func(e *Endpoint) bool { return e.Override.Intelligence != nil })
+}

@@ -6,7 +6,6 @@ import (
 	"pi-auto/classifier"
 	"pi-auto/costs"
 	"pi-auto/difficulty"
-	"pi-auto/frontier"
 	"pi-auto/internal/enum"
 	"pi-auto/pi"
 	"pi-auto/router/quota"
@@ -59,37 +58,6 @@ type Previous struct {
 	Level pi.Level
 	// Cache is zero once the context has been compacted.
 	Cache costs.Cache
-}
-
-// StateVersion is the format of a State in a session file.
-const StateVersion = 1
-
-// State is what one decision passes to the next. It changes only when a turn
-// starts or moves, because Pi stores every change in the session.
-type State struct {
-	Version int `json:"version"`
-	// Turn counts user turns, from 1.
-	Turn  int      `json:"turn"`
-	Model string   `json:"model"`
-	Level pi.Level `json:"thinkingLevel"`
-	// Since is the turn in which the point last changed.
-	Since int `json:"since"`
-	// Target is the mode that the turn aims at, and Position the floor's place in it.
-	Target   frontier.Mode `json:"targetMode"`
-	Position float64       `json:"position,omitempty"`
-	Score    float64       `json:"score"`
-	// FollowUp is set when the turn's prompt was a short one after the first.
-	FollowUp bool           `json:"followUp,omitempty"`
-	Pin      difficulty.Pin `json:"pin,omitempty"`
-	// Classified is set when Verdict is the classifier's for this turn.
-	Classified bool               `json:"classified,omitempty"`
-	Verdict    classifier.Verdict `json:"verdict,omitzero"`
-	// Retries counts the turn's moves to a fallback.
-	Retries int `json:"retries,omitempty"`
-}
-
-func (s *State) goal() Goal {
-	return Goal{Mode: s.Target, Position: s.Position, Profile: s.Verdict.Profile}
 }
 
 // A Decision is where a request goes, and the state to pass to the next one.

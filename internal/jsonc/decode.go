@@ -27,13 +27,17 @@ type Enum interface {
 //	required          the key must be present
 //	short:"bool"      true or false stands for {"enabled": ...}
 //	short:"off"       as "bool", and "off" stands for false
-//	short:"one"       one object stands for a list of one, false for none
-//	short:"string"    a string stands for a list of one
+//	short:"none"      false or null undoes what a lower layer set
 func (d *Document) Decode(v *hujson.Value, path string, into any) error {
 	return d.decode(v, path, reflect.ValueOf(into).Elem(), "")
 }
 
 func (d *Document) decode(v *hujson.Value, path string, into reflect.Value, tag reflect.StructTag) error {
+	short := tag.Get("short")
+	if kind := v.Value.Kind(); short == "none" && (kind == 'f' || kind == 'n') {
+		into.SetZero()
+		return nil
+	}
 	if into.Kind() == reflect.Pointer {
 		// A copy, so that the layer underneath is not changed through the pointer.
 		fresh := reflect.New(into.Type().Elem())
@@ -43,30 +47,20 @@ func (d *Document) decode(v *hujson.Value, path string, into reflect.Value, tag 
 		into.Set(fresh)
 		into = fresh.Elem()
 	}
-	short := tag.Get("short")
 	switch value := v.Value.(type) {
 	case *hujson.Object:
-		switch {
-		case into.Kind() == reflect.Struct || into.Kind() == reflect.Map:
+		if into.Kind() == reflect.Struct || into.Kind() == reflect.Map {
 			return d.decodeObject(v, value, path, into, tag)
-		case short == "one":
-			return d.decodeList([]hujson.Value{*v}, path, into, "")
 		}
 	case *hujson.Array:
 		if into.Kind() == reflect.Slice || into.Kind() == reflect.Array && into.Len() == len(value.Elements) {
-			return d.decodeList(value.Elements, path, into, withoutShort(tag))
+			return d.decodeList(value.Elements, path, into, tag)
 		}
 	case hujson.Literal:
 		isBool := value.Kind() == 't' || value.Kind() == 'f'
-		switch {
-		case short == "bool" && isBool, short == "off" && (isBool || value.String() == "off"):
+		if short == "bool" && isBool || short == "off" && (isBool || value.String() == "off") {
 			into.FieldByName("Enabled").SetBool(value.Bool())
 			return nil
-		case short == "one" && value.Kind() == 'f':
-			into.SetZero()
-			return nil
-		case short == "string" && value.Kind() == '"':
-			return d.decodeList([]hujson.Value{*v}, path, into, "")
 		}
 		return d.decodeLiteral(v, value, path, into, tag)
 	}
@@ -200,10 +194,6 @@ func brokenBound(number float64, tag reflect.StructTag) string {
 func boundOf(tag reflect.StructTag, name string) (float64, bool) {
 	bound, err := strconv.ParseFloat(tag.Get(name), 64)
 	return bound, err == nil
-}
-
-func withoutShort(tag reflect.StructTag) reflect.StructTag {
-	return reflect.StructTag(strings.Replace(string(tag), "short:", "_:", 1))
 }
 
 func fieldsOf(t reflect.Type) []reflect.StructField {

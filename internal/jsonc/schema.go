@@ -59,10 +59,8 @@ func structSchema(v reflect.Value) object {
 			property = object{"anyOf": []any{property, object{"type": "boolean"}}}
 		case "off":
 			property = object{"anyOf": []any{property, object{"enum": []any{"off", true, false}}}}
-		case "one":
-			property = object{"anyOf": []any{property, property["items"], object{"const": false}}}
-		case "string":
-			property = object{"anyOf": []any{property, property["items"]}}
+		case "none":
+			property = object{"anyOf": []any{property, object{"enum": []any{false, nil}}}}
 		}
 		if doc := field.Tag.Get("doc"); doc != "" {
 			property["description"] = doc

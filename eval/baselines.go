@@ -1,0 +1,85 @@
+package eval
+
+import (
+	"cmp"
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"pi-auto/pi"
+	"pi-auto/router"
+)
+
+// A baseline is the policy of always using one point.
+type baseline struct {
+	route router.Route
+	plan  *plan
+}
+
+func (b baseline) name() string { return "fixed:" + b.route.String() }
+
+// frontierPoints returns the points that are on the frontier at any hour, weakest first.
+func (p *Replay) frontierPoints() []*router.Point {
+	var points []*router.Point
+	for hour := range 24 {
+		for _, point := range p.router.Frontier(time.Time{}.Add(time.Duration(hour) * time.Hour)) {
+			if !slices.Contains(points, point) {
+				points = append(points, point)
+			}
+		}
+	}
+	slices.SortStableFunc(points, func(a, b *router.Point) int { return cmp.Compare(a.Quality, b.Quality) })
+	return points
+}
+
+func (p *Replay) baselines() ([]baseline, error) {
+	points := p.frontierPoints()
+	baselines, failures := make([]baseline, len(points)), make([]error, len(points))
+	inParallel(len(points), func(d *decider, i int) {
+		d.ignoreUser = true
+		baselines[i] = baseline{points[i].Route(pi.NoLevel), p.newPlan()}
+		failures[i] = p.decide(d, p.router.WithPolicy(fixedPolicy(points[i])), baselines[i].plan, nil)
+	})
+	return baselines, errors.Join(failures...)
+}
+
+func (p *Replay) fixedContenders(baselines []baseline, hardness []float64) []contender {
+	contenders := make([]contender, len(baselines))
+	inParallel(len(baselines), func(_ *struct{}, i int) {
+		contenders[i] = contender{name: baselines[i].name(), fixed: true, tally: p.tally(baselines[i].plan, hardness)}
+	})
+	return contenders
+}
+
+// shuffled deals a plan's routes out to the turns at random, so that each gets
+// about the share of requests that it had.
+func (p *Replay) shuffled(original *plan) *plan {
+	owed := make([]int, len(original.routes))
+	for i := range p.steps {
+		if p.steps[i].counts {
+			owed[original.picks[i]]++
+		}
+	}
+	dealt := make([]router.Route, len(p.turns))
+	next := 0
+	for _, t := range rand.New(rand.NewPCG(2, 2)).Perm(len(p.turns)) {
+		requests := int(p.turns[t].counted)
+		for next < len(owed)-1 && 2*owed[next] <= requests {
+			owed[next+1] += owed[next]
+			next++
+		}
+		dealt[t] = original.routes[next].Route
+		owed[next] -= requests
+	}
+	n := p.newPlan()
+	for i := range p.steps {
+		route := dealt[p.steps[i].turn]
+		need := p.router.NeedOf(&router.Request{History: p.steps[i].Before.History, Previous: router.Previous{Model: route.Key}})
+		if need.Obstacles(route.Endpoint) != 0 {
+			route = original.at(i).Route
+		}
+		n.set(i, route)
+	}
+	return n
+}

@@ -1,0 +1,62 @@
+package eval
+
+import (
+	"reflect"
+
+	"pi-auto/frontier"
+	"pi-auto/router"
+)
+
+// A Change is one key of the config that tuning would alter.
+type Change struct {
+	Key  string `json:"key"`
+	From any    `json:"from"`
+	To   any    `json:"to"`
+}
+
+// changes lists what must be written to turn the router's config into the policy.
+func changes(r *router.Router, tuned router.Policy) []Change {
+	var list []Change
+	add := func(key string, from, to any) {
+		if !reflect.DeepEqual(from, to) {
+			list = append(list, Change{key, from, to})
+		}
+	}
+	old := r.Config
+	// Naming the edition would put the user's own scores on another scale.
+	if !r.RescalesOverrides() {
+		add("capabilitySource", old.CapabilitySource, r.Edition.Name)
+	}
+	add("weights", old.Weights, tuned.Weights)
+	add("willingness", byMode(old.Willingness), byMode(tuned.Willingness))
+	add("modeModels", byMode(old.ModeModels), byMode(tuned.ModeModels))
+	add("followUp", old.FollowUp, tuned.FollowUp)
+	add("escalation", orFalse(old.Escalation), orFalse(tuned.Escalation))
+	add("contextCap", orFalse(old.ContextCap), orFalse(tuned.ContextCap))
+	return list
+}
+
+// modeValues is a map of modes that is written weakest first, not by name.
+type modeValues[T any] struct {
+	Low    *T `json:"low,omitempty"`
+	Medium *T `json:"medium,omitempty"`
+	High   *T `json:"high,omitempty"`
+	Ultra  *T `json:"ultra,omitempty"`
+}
+
+func byMode[T any](values map[frontier.Mode]T) modeValues[T] {
+	at := func(mode frontier.Mode) *T {
+		if value, given := values[mode]; given {
+			return &value
+		}
+		return nil
+	}
+	return modeValues[T]{at(frontier.Low), at(frontier.Medium), at(frontier.High), at(frontier.Ultra)}
+}
+
+func orFalse[T any](setting *T) any {
+	if setting == nil {
+		return false
+	}
+	return *setting
+}

@@ -1,0 +1,130 @@
+package eval
+
+import (
+	"fmt"
+	"time"
+
+	"pi-auto/costs"
+	"pi-auto/frontier"
+	"pi-auto/pi"
+	"pi-auto/pi/session"
+	"pi-auto/router"
+)
+
+// A decider runs sessions through a router. It keeps its memory from one to the next.
+type decider struct {
+	// ignoreUser drops the pins and classifier verdicts of the recording.
+	ignoreUser bool
+	states     []router.State
+}
+
+// run decides every reply of a session in turn. A decision sees the moment
+// before its reply and the router's own earlier choices, and nothing else.
+func (d *decider) run(r *router.Router, replies []session.Reply, zone *time.Location, decided func(reply int, decision *router.Decision)) error {
+	d.states = d.states[:0]
+	var request router.Request
+	var decision router.Decision
+	for i := range replies {
+		before := &replies[i].Before
+		request = router.Request{Now: time.UnixMilli(replies[i].Time).In(zone), History: before.History, Thinking: before.Thinking}
+		if before.LastReply >= 0 {
+			request.State = d.states[before.LastReply]
+		}
+		if at := before.LastAnswer; at >= 0 {
+			request.Previous = router.Previous{Model: d.states[at].Model, Level: d.states[at].Level, Cache: cacheAfter(&replies[at], before)}
+		}
+		if !before.NewTurn {
+			request.Reason = router.Continuation
+		} else if !d.ignoreUser {
+			applyNotes(r, before.Notes, &request)
+		}
+		var err error
+		if decision, err = r.Decide(&request); err != nil {
+			return err
+		}
+		d.states = append(d.states, decision.State)
+		decided(i, &decision)
+	}
+	return nil
+}
+
+func cacheAfter(answer *session.Reply, now *session.Moment) costs.Cache {
+	if now.Compacted {
+		return costs.Cache{}
+	}
+	return costs.Cache{Tokens: answer.Usage.Prompt(), At: answer.Time}
+}
+
+// applyNotes gives a replayed turn the pin and the verdict that it had live.
+func applyNotes(r *router.Router, notes *session.Notes, request *router.Request) {
+	request.Pin = notes.Pin
+	if stored, ok := router.ParseState(notes.State); ok {
+		request.Pin = stored.Pin
+		if stored.Classified && r.Config.Classifier.Enabled && r.Config.ClassifierModel != "" {
+			request.Verdict = &stored.Verdict
+		}
+	}
+	// The pool of a replay need not have the model that was pinned then.
+	if ref, named := request.Pin.Model(); named {
+		if _, _, err := r.Find(ref); err != nil {
+			request.Pin = ""
+		}
+	}
+}
+
+// RequestAt returns the request that a live session makes at a moment, given
+// the replies that led there. The caller adds the reason, clock and state.
+func RequestAt(moment *session.Moment, replies []session.Reply) router.Request {
+	request := router.Request{History: moment.History, Thinking: moment.Thinking, Pin: moment.Pin}
+	if moment.LastAnswer >= 0 {
+		answer := &replies[moment.LastAnswer]
+		request.Previous = router.Previous{Model: answer.Model.Value().Key(), Level: answer.Level, Cache: cacheAfter(answer, moment)}
+	}
+	return request
+}
+
+// StateAt returns the router's state at a moment of a recorded session: the one
+// stored there, else the one that the router would have had.
+func StateAt(r *router.Router, moment *session.Moment, replies []session.Reply, zone *time.Location) (router.State, error) {
+	if moment.LastReply < 0 {
+		return router.State{}, nil
+	}
+	if stored, ok := router.ParseState(replies[moment.LastReply].Before.State); ok {
+		return stored, nil
+	}
+	var d decider
+	if err := d.run(r, replies[:moment.LastReply+1], zone, func(int, *router.Decision) {}); err != nil {
+		return router.State{}, err
+	}
+	state := d.states[moment.LastReply]
+	state.Model, state.Level, state.Since = "", pi.NoLevel, 0 // those choices were never made
+	return state, nil
+}
+
+// decide fills n with a router's choices. decided, if set, sees each decision.
+func (p *Replay) decide(d *decider, r *router.Router, n *plan, decided func(step int, decision *router.Decision)) error {
+	n.routes = n.routes[:0]
+	for _, span := range p.sessions {
+		err := d.run(r, span.file.Replies, p.options.Zone, func(reply int, decision *router.Decision) {
+			n.set(span.first+reply, decision.Route)
+			if decided != nil {
+				decided(span.first+reply, decision)
+			}
+		})
+		if err != nil {
+			return fmt.Errorf("cannot replay: %w", err)
+		}
+	}
+	return nil
+}
+
+// fixedPolicy sends every mode to one point. It gives way only where that cannot serve.
+func fixedPolicy(point *router.Point) router.Policy {
+	policy := router.DefaultConfig().Policy
+	policy.CacheAware.Enabled = false
+	policy.ModeModels = map[frontier.Mode]string{}
+	for _, mode := range frontier.Modes {
+		policy.ModeModels[mode] = point.Ref()
+	}
+	return policy
+}

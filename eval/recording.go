@@ -1,0 +1,134 @@
+package eval
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unique"
+
+	"pi-auto/costs"
+	"pi-auto/pi"
+	"pi-auto/pi/catalog"
+	"pi-auto/pi/session"
+	"pi-auto/router"
+)
+
+type modelName = unique.Handle[session.ModelName]
+
+// priceRecording finds the plan that was really followed, and from it each
+// step's appetite and real cache misses.
+func (p *Replay) priceRecording() {
+	endpoints := p.recordedEndpoints()
+	p.recorded = p.newPlan()
+	for i := range p.steps {
+		s := &p.steps[i]
+		route := endpoints[s.Model].At(s.Level)
+		p.recorded.set(i, route)
+		s.recordedAppetite = p.router.Appetite(route)
+	}
+
+	type use struct {
+		session int32
+		model   modelName
+	}
+	caches := map[use]bool{}
+	for i := range p.steps {
+		if s := &p.steps[i]; s.Usage.CacheRead+s.Usage.CacheWrite > 0 {
+			caches[use{s.session, s.Model}] = true
+		}
+	}
+	unknown := map[string]bool{}
+	p.walk(p.recorded, func(i int, route *planned, expected int) {
+		s := &p.steps[i]
+		s.hitShare = 1
+		if expected > 0 && caches[use{s.session, s.Model}] {
+			s.hitShare = min(1, float64(s.Usage.CacheRead)/float64(expected))
+		}
+		if s.counts {
+			p.totals.Recorded.Repriced += route.Prices.Request(s.Usage) * route.Factor(p.clock(s))
+			if !route.Priced {
+				unknown[route.Key] = true
+			}
+		}
+	})
+	if count := p.totals.Recorded.Unpriced; count > 0 {
+		p.warnings = append(p.warnings, fmt.Sprintf("%d of %d requests are unpriced: their recorded cost is zero or negative, and is left out of the bill", count, p.totals.Requests))
+	}
+	if len(unknown) > 0 {
+		p.warnings = append(p.warnings, "no price is known, so repriced and as-recorded leave out "+strings.Join(slices.Sorted(maps.Keys(unknown)), ", "))
+	}
+}
+
+// recordedEndpoints prices each recorded model from the pool, else the
+// catalogue, else its own bills.
+func (p *Replay) recordedEndpoints() map[modelName]*router.Endpoint {
+	bills, providers := map[modelName]*billSum{}, map[string]bool{}
+	for i := range p.steps {
+		s := &p.steps[i]
+		if bills[s.Model] == nil {
+			bills[s.Model] = &billSum{}
+			if name := s.Model.Value(); p.router.Endpoint(name.Key()) == nil {
+				providers[pi.BaseProvider(name.Provider)] = true
+			}
+		}
+		bills[s.Model].add(s.Reply)
+	}
+	listed := map[session.ModelName]pi.Model{}
+	for _, model := range catalog.Models(func(provider string) bool { return providers[provider] }) {
+		listed[session.ModelName{Provider: model.Provider, ID: model.ID}] = model
+	}
+
+	endpoints := make(map[modelName]*router.Endpoint, len(bills))
+	for handle, sum := range bills {
+		name := handle.Value()
+		e := p.router.Endpoint(name.Key())
+		if e == nil {
+			model, known := listed[session.ModelName{Provider: pi.BaseProvider(name.Provider), ID: name.ID}]
+			if !known {
+				model = pi.Model{ID: name.ID, Reasoning: true, ThinkingLevelMap: pi.LevelMap{XHigh: pi.Mapped, Max: pi.Mapped}}
+			}
+			model.Provider = name.Provider
+			e = p.router.Rate(model)
+		}
+		if implied := sum.rates(); !e.Priced && implied.Listed() {
+			model := *e.Model
+			model.Cost = costs.Prices{Rates: implied}
+			e = p.router.Rate(model)
+		}
+		endpoints[handle] = e
+	}
+	return endpoints
+}
+
+// A billSum adds up one model's priced requests.
+type billSum struct {
+	tokens  costs.Usage
+	dollars costs.Rates
+	total   float64
+}
+
+func (b *billSum) add(reply *session.Reply) {
+	if reply.Bill.Total <= 0 {
+		return
+	}
+	b.total += reply.Bill.Total
+	b.tokens.Input, b.dollars.Input = b.tokens.Input+reply.Usage.Input, b.dollars.Input+reply.Bill.Input
+	b.tokens.Output, b.dollars.Output = b.tokens.Output+reply.Usage.Output, b.dollars.Output+reply.Bill.Output
+	b.tokens.CacheRead, b.dollars.CacheRead = b.tokens.CacheRead+reply.Usage.CacheRead, b.dollars.CacheRead+reply.Bill.CacheRead
+	b.tokens.CacheWrite, b.dollars.CacheWrite = b.tokens.CacheWrite+reply.Usage.CacheWrite, b.dollars.CacheWrite+reply.Bill.CacheWrite
+}
+
+// rates returns the rates that the bills imply. Bills with only a total give one rate for all tokens.
+func (b *billSum) rates() costs.Rates {
+	rate := func(dollars float64, tokens int) float64 { return 1e6 * dollars / float64(max(tokens, 1)) }
+	rates := costs.Rates{
+		Input: rate(b.dollars.Input, b.tokens.Input), Output: rate(b.dollars.Output, b.tokens.Output),
+		CacheRead: rate(b.dollars.CacheRead, b.tokens.CacheRead), CacheWrite: rate(b.dollars.CacheWrite, b.tokens.CacheWrite),
+	}
+	if !rates.Listed() {
+		flat := rate(b.total, b.tokens.Prompt()+b.tokens.Output)
+		return costs.Rates{Input: flat, Output: flat}
+	}
+	return rates
+}

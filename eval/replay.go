@@ -1,0 +1,177 @@
+package eval
+
+import (
+	"errors"
+	"math"
+	"time"
+
+	"pi-auto/pi/session"
+	"pi-auto/router"
+)
+
+// Options are the terms of a replay.
+type Options struct {
+	// Since and Until bound the requests that count; Until is left out. Zero is no bound.
+	Since, Until time.Time
+	// Zone is where the hour windows are read.
+	Zone *time.Location
+	// Slope is how fast a turn gets harder with its length.
+	Slope float64
+}
+
+// A Replay is a corpus made ready to be run under any policy.
+type Replay struct {
+	router   *router.Router
+	options  Options
+	sessions []span
+	steps    []step
+	turns    []turn
+	recorded *plan
+	totals   Totals
+	warnings []string
+}
+
+// A span is one session's steps.
+type span struct {
+	file       *session.File
+	first, end int
+}
+
+// A step is one decision: a reply, with what is the same under every policy.
+type step struct {
+	*session.Reply
+	// hitShare is how much of an expected cache hit the recording really got.
+	hitShare float64
+	// recordedAppetite is that of the model that really answered.
+	recordedAppetite float64
+	session, turn    int32
+	// counts is false for a failure, a copy in a fork, or a date out of range.
+	// Such a step still moves the router's state and warms the cache.
+	counts bool
+}
+
+type turn struct {
+	session, line int32
+	// length is all its requests; counted is those that count.
+	length, counted int32
+}
+
+// Totals describe the recording itself.
+type Totals struct {
+	Sessions int      `json:"sessions"`
+	Turns    int      `json:"turns"`
+	Requests int      `json:"requests"`
+	Recorded Recorded `json:"recorded"`
+}
+
+// Recorded is the bill, in dollars.
+type Recorded struct {
+	Cost  float64 `json:"cost"`
+	Other float64 `json:"other"`
+	// Repriced is the recorded tokens at the rates that the replay uses.
+	Repriced float64 `json:"repriced"`
+	// Unpriced counts the requests that were recorded with no cost above zero.
+	Unpriced int `json:"unpriced"`
+}
+
+// NewReplay prepares a corpus for the router's pool.
+func NewReplay(corpus *Corpus, r *router.Router, options Options) (*Replay, error) {
+	p := &Replay{router: r, options: options, warnings: corpus.Warnings}
+	replies := 0
+	for _, file := range corpus.Sessions {
+		replies += len(file.Replies)
+	}
+	p.steps = make([]step, 0, replies)
+	seen := make(map[uint64]struct{}, replies)
+	for _, file := range corpus.Sessions {
+		p.addSession(file, func(identity uint64, at int64) bool {
+			_, repeated := seen[identity]
+			seen[identity] = struct{}{}
+			return !(repeated && file.MayRepeat) && options.covers(at)
+		})
+	}
+	if p.totals.Requests == 0 {
+		if options.bounded() {
+			return nil, errors.New("no session has a request between those dates")
+		}
+		return nil, errors.New("no session has a request that reports its tokens")
+	}
+	p.priceRecording()
+	return p, nil
+}
+
+func (o *Options) bounded() bool { return !o.Since.IsZero() || !o.Until.IsZero() }
+
+func (o *Options) covers(unixMilli int64) bool {
+	return (o.Since.IsZero() || unixMilli >= o.Since.UnixMilli()) && (o.Until.IsZero() || unixMilli < o.Until.UnixMilli())
+}
+
+func (p *Replay) addSession(file *session.File, counts func(identity uint64, at int64) bool) {
+	first, firstTurn, requestsBefore := len(p.steps), len(p.turns), p.totals.Requests
+	turnAt := map[int32]int32{}
+	for i := range file.Replies {
+		reply := &file.Replies[i]
+		index, known := turnAt[reply.Before.TurnLine]
+		if !known {
+			index = int32(len(p.turns))
+			turnAt[reply.Before.TurnLine] = index
+			p.turns = append(p.turns, turn{session: int32(len(p.sessions)), line: reply.Before.TurnLine})
+		}
+		s := step{Reply: reply, session: int32(len(p.sessions)), turn: index}
+		if reply.Usage.Prompt() > 0 {
+			p.turns[index].length++
+			if s.counts = counts(reply.Identity, reply.Time); s.counts {
+				p.count(reply, &p.turns[index])
+			}
+		}
+		p.steps = append(p.steps, s)
+	}
+	for _, charge := range file.Charges {
+		if counts(charge.Identity, charge.Time) {
+			p.totals.Recorded.Other += charge.Cost
+		}
+	}
+	if p.totals.Requests > requestsBefore {
+		p.sessions = append(p.sessions, span{file, first, len(p.steps)})
+	} else {
+		p.steps, p.turns = p.steps[:first], p.turns[:firstTurn]
+	}
+	if p.totals.Requests > requestsBefore || !p.options.bounded() {
+		p.totals.Sessions++
+	}
+}
+
+func (p *Replay) count(reply *session.Reply, t *turn) {
+	p.totals.Requests++
+	if t.counted++; t.counted == 1 && t.line > 0 {
+		p.totals.Turns++
+	}
+	if reply.Bill.Total > 0 {
+		p.totals.Recorded.Cost += reply.Bill.Total
+	} else {
+		p.totals.Recorded.Unpriced++
+	}
+}
+
+func (p *Replay) clock(s *step) time.Time { return time.UnixMilli(s.Time).In(p.options.Zone) }
+
+// A turn of this many requests is as hard as a benchmark task.
+const benchmarkTaskRequests = 35
+
+// hardness returns, for each turn, how hard it is next to a benchmark task.
+func (p *Replay) hardness(slope float64) []float64 {
+	var byLength [benchmarkTaskRequests + 1]float64
+	for length := range byLength {
+		byLength[length] = math.Pow(float64(length)/benchmarkTaskRequests, slope)
+	}
+	hardness := make([]float64, len(p.turns))
+	for i, t := range p.turns {
+		hardness[i] = byLength[min(t.length, benchmarkTaskRequests)]
+	}
+	return hardness
+}
+
+// estimate is the quality of one request on a point with that benchmark score.
+func estimate(score, hardness float64) float64 {
+	return 100 * score / (score + (100-score)*hardness)
+}

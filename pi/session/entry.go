@@ -1,0 +1,184 @@
+// Package session reads Pi's session files, and follows a live session, into
+// the few numbers that routing needs. It keeps no text.
+package session
+
+import (
+	"errors"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	json "github.com/goccy/go-json"
+
+	"pi-auto/costs"
+	"pi-auto/difficulty"
+)
+
+// An entry is one line of a session. The extension sends the same shape, with
+// a size in place of text that is not a prompt.
+type entry struct {
+	Type      string  `json:"type"`
+	ID        string  `json:"id"`
+	ParentID  *string `json:"parentId"`
+	Timestamp string  `json:"timestamp"`
+
+	Message message             `json:"message"`
+	Size    *difficulty.Content `json:"size"`
+
+	BranchedFrom        string          `json:"branchedFrom"`
+	ThinkingLevel       string          `json:"thinkingLevel"`
+	Summary             string          `json:"summary"`
+	FirstKeptEntryID    string          `json:"firstKeptEntryId"`
+	FirstKeptEntryIndex int             `json:"firstKeptEntryIndex"`
+	Usage               *usage          `json:"usage"`
+	Content             json.RawMessage `json:"content"`
+	CustomType          string          `json:"customType"`
+	Data                json.RawMessage `json:"data"`
+}
+
+type message struct {
+	Role          string  `json:"role"`
+	Content       []block `json:"content"`
+	Provider      string  `json:"provider"`
+	Model         string  `json:"model"`
+	ThinkingLevel string  `json:"thinkingLevel"`
+	StopReason    string  `json:"stopReason"`
+	Timestamp     float64 `json:"timestamp"`
+	Usage         *usage  `json:"usage"`
+
+	Command            string            `json:"command"`
+	Output             string            `json:"output"`
+	ExcludeFromContext bool              `json:"excludeFromContext"`
+	Sections           map[string]string `json:"sections"`
+	ToolsAdded         rawLength         `json:"toolsAdded"`
+}
+
+type block struct {
+	Type      string    `json:"type"`
+	Text      string    `json:"text"`
+	Thinking  string    `json:"thinking"`
+	Name      string    `json:"name"`
+	Arguments rawLength `json:"arguments"`
+}
+
+// rawLength stands for a JSON value of which only the size matters.
+type rawLength int
+
+func (n *rawLength) UnmarshalJSON(value []byte) error {
+	*n = rawLength(utf8.RuneCount(value))
+	return nil
+}
+
+type usage struct {
+	Input      float64 `json:"input"`
+	Output     float64 `json:"output"`
+	CacheRead  float64 `json:"cacheRead"`
+	CacheWrite float64 `json:"cacheWrite"`
+	Cost       Bill    `json:"cost"`
+}
+
+// A Bill is the dollars that Pi recorded for a request.
+type Bill struct {
+	costs.Rates         // here the dollars for each kind of token
+	Total       float64 `json:"total"`
+}
+
+func (u *usage) tokens() costs.Usage {
+	count := func(tokens float64) int { return int(min(max(tokens, 0), 1e9)) }
+	return costs.Usage{Input: count(u.Input), CacheRead: count(u.CacheRead), CacheWrite: count(u.CacheWrite), Output: count(u.Output)}
+}
+
+// noParentKey tells an entry that lacks "parentId" from one where it is null.
+const noParentKey = "\x00"
+
+// decode fills e from a line, reusing its storage.
+func decode(line []byte, e *entry) error {
+	parent, blocks := noParentKey, e.Message.Content
+	clear(blocks)
+	*e = entry{ParentID: &parent}
+	e.Message.Content = blocks[:0]
+	err := json.Unmarshal(line, e)
+	if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); !mistyped {
+		return err
+	}
+	// Content is now and then a plain string. A field that took either shape
+	// would scan every tool result twice.
+	var plain struct {
+		entry
+		Message struct {
+			message
+			Content string `json:"content"`
+		} `json:"message"`
+	}
+	plain.ParentID = &parent
+	if json.Unmarshal(line, &plain) != nil {
+		return err
+	}
+	*e = plain.entry
+	e.Message = plain.Message.message
+	e.Message.Content = []block{{Type: "text", Text: plain.Message.Content}}
+	return nil
+}
+
+// size returns how much the entry adds to a model's context.
+func (e *entry) size() difficulty.Content {
+	if e.Size != nil {
+		return *e.Size
+	}
+	m := &e.Message
+	size := difficulty.Content{Chars: int(m.ToolsAdded)}
+	add := func(texts ...string) {
+		for _, text := range texts {
+			size.Chars += difficulty.Text(text).Chars
+		}
+	}
+	add(e.Summary, m.Command, m.Output)
+	for _, section := range m.Sections {
+		add(section)
+	}
+	blocks := m.Content
+	if e.Content != nil {
+		blocks = blocksIn(e.Content)
+	}
+	for i := range blocks {
+		add(blocks[i].Text, blocks[i].Thinking, blocks[i].Name)
+		size.Chars += int(blocks[i].Arguments)
+		if blocks[i].Type == "image" {
+			size.Images++
+		}
+	}
+	return size
+}
+
+// blocksIn reads content that is a string or a list of blocks.
+func blocksIn(content json.RawMessage) []block {
+	var text string
+	if json.Unmarshal(content, &text) == nil {
+		return []block{{Type: "text", Text: text}}
+	}
+	var blocks []block
+	_ = json.Unmarshal(content, &blocks) // anything else has no size
+	return blocks
+}
+
+func textOf(blocks []block) string {
+	var texts []string
+	for i := range blocks {
+		if blocks[i].Text != "" {
+			texts = append(texts, blocks[i].Text)
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
+// unixMilli prefers a message's own time, which for a reply is when its request began.
+func (e *entry) unixMilli() int64 {
+	if e.Message.Timestamp > 1e11 {
+		return int64(e.Message.Timestamp)
+	}
+	at, err := time.Parse(time.RFC3339, e.Timestamp)
+	if err != nil {
+		return 0
+	}
+	return at.UnixMilli()
+}

@@ -1,0 +1,142 @@
+package session
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"pi-auto/internal/files"
+)
+
+// LineLimit is the longest line that is read. Real ones reach tens of megabytes.
+const LineLimit = 128 * files.MiB
+
+// A damaged file should not bury the report.
+const warningsPerFile = 10
+
+// A File is a session that has been read.
+type File struct {
+	Path string
+	// IsSession is false for a file of some other kind.
+	IsSession bool
+	// Started is in Unix milliseconds.
+	Started int64
+	// MayRepeat is false when equal-looking entries elsewhere cannot be copies:
+	// a version 1 file, which has no ids, that is no branch of another.
+	MayRepeat bool
+	Replies   []Reply
+	Charges   []Charge
+	// End is the moment after the last line.
+	End Moment
+	// LastTurn is the moment right after the last user message.
+	LastTurn Moment
+	// LastTurnAt is when the user wrote it, in Unix milliseconds.
+	LastTurnAt int64
+	Warnings   []string
+}
+
+// A Reader reads session files one after another, reusing its memory.
+type Reader struct {
+	tree   Tree
+	disk   *bufio.Reader
+	buffer []byte
+}
+
+// ReadFile reads the session at path.
+func (r *Reader) ReadFile(path string) (*File, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return r.Read(path, file)
+}
+
+// Prompt returns the text of the last user message of the last session read.
+func (r *Reader) Prompt() string { return r.tree.Prompt }
+
+// Read streams a session. A line that cannot be read is a warning.
+func (r *Reader) Read(path string, input io.Reader) (*File, error) {
+	if r.buffer == nil {
+		r.disk, r.buffer = bufio.NewReaderSize(nil, 64<<10), make([]byte, 256<<10)
+	}
+	r.disk.Reset(input)
+	lines := bufio.NewScanner(files.Text(r.disk))
+	lines.Buffer(r.buffer, int(LineLimit))
+	lines.Split(splitLines())
+
+	tree := &r.tree
+	clear(tree.byID)
+	*tree = Tree{Replies: tree.Replies[:0], nodes: tree.nodes[:0], byID: tree.byID}
+	file := &File{Path: path, LastTurn: root.after}
+	number, torn := 0, 0
+	for lines.Scan() {
+		number++
+		line := bytes.TrimSpace(lines.Bytes())
+		if len(line) == 0 {
+			continue
+		}
+		e := &tree.scratch
+		if decode(line, e) != nil {
+			// The decoder's own message can quote the line, and so a prompt.
+			if torn++; torn <= warningsPerFile {
+				file.warn(number, "torn or malformed line, skipped")
+			} else if !file.IsSession {
+				break
+			}
+			continue
+		}
+		if !file.IsSession {
+			// If the header itself is torn, what follows it still counts.
+			if file.IsSession = e.Type == "session" || torn > 0 && e.Type != ""; !file.IsSession {
+				break
+			}
+			file.Started, file.MayRepeat = e.unixMilli(), e.BranchedFrom != ""
+		}
+		tree.add(e, number)
+		file.MayRepeat = file.MayRepeat || e.Type != "session" && e.ID != ""
+		if e.Message.Role == "user" {
+			file.LastTurn, file.LastTurnAt = tree.Latest(), e.unixMilli()
+		}
+	}
+	switch err := lines.Err(); {
+	case errors.Is(err, bufio.ErrTooLong):
+		return nil, fmt.Errorf("%s:%d: the line is longer than the limit of %s", path, number+1, LineLimit)
+	case err != nil:
+		return nil, err
+	case !file.IsSession:
+		file.Warnings = nil
+		file.warn(1, `not a Pi session, which has one JSON entry on each line and starts with {"type":"session"}`)
+	case torn > warningsPerFile:
+		file.warn(number, fmt.Sprintf("%d more lines up to here were skipped", torn-warningsPerFile))
+	}
+	file.Replies, file.Charges, file.End = slices.Clone(tree.Replies), tree.Charges, tree.Latest()
+	return file, nil
+}
+
+func (f *File) warn(line int, problem string) {
+	f.Warnings = append(f.Warnings, fmt.Sprintf("%s:%d: %s", f.Path, line, problem))
+}
+
+// splitLines is bufio.ScanLines, except that it does not search the start of a
+// long line again after every read, which would take quadratic time.
+func splitLines() bufio.SplitFunc {
+	searched := 0
+	return func(data []byte, atEOF bool) (int, []byte, error) {
+		end := bytes.IndexByte(data[searched:], '\n')
+		switch {
+		case end >= 0:
+			end, searched = searched+end, 0
+			return end + 1, data[:end], nil
+		case atEOF && len(data) > 0:
+			searched = 0
+			return len(data), data, nil
+		}
+		searched = len(data)
+		return 0, nil, nil
+	}
+}

@@ -1,0 +1,309 @@
+package session
+
+import (
+	"hash/maphash"
+	"slices"
+	"strings"
+	"unique"
+
+	json "github.com/goccy/go-json"
+
+	"pi-auto/costs"
+	"pi-auto/difficulty"
+	"pi-auto/pi"
+)
+
+// A Moment is what is known at one place in a conversation.
+type Moment struct {
+	History difficulty.History
+	// Notes holds what is rarely there. It is never nil.
+	*Notes
+	// LastReply and LastAnswer index Tree.Replies, or are -1. An answer is a
+	// reply that did not fail outright.
+	LastReply, LastAnswer int32
+	// TurnLine is the line of the user message that opened the turn, or 0.
+	TurnLine int32
+	// Thinking is the session's level, if one was recorded.
+	Thinking pi.Level
+	// NewTurn is set when the user has written since the last reply.
+	NewTurn bool
+	// Compacted is set when the context was compacted since the last answer.
+	Compacted bool
+}
+
+// Notes are the traces that routing leaves in a session.
+type Notes struct {
+	// Pin is one that is still in the text of the turn's prompt.
+	Pin difficulty.Pin
+	// State is the router's stored state, if this turn stored one.
+	State json.RawMessage
+}
+
+var noNotes = &Notes{}
+
+// A Reply is an assistant message.
+type Reply struct {
+	// Before is the moment at which its request was routed.
+	Before Moment
+	Model  unique.Handle[ModelName]
+	Usage  costs.Usage
+	Bill   Bill
+	// Time is in Unix milliseconds.
+	Time int64
+	// Identity is the same for a reply and its copy in a fork.
+	Identity uint64
+	Line     int32
+	Level    pi.Level
+	// Answered is false for a failure that reported no tokens.
+	Answered bool
+}
+
+// ModelName is a model as a session names it.
+type ModelName struct{ Provider, ID string }
+
+// Key returns "provider/id".
+func (n ModelName) Key() string { return n.Provider + "/" + n.ID }
+
+// A Charge is spend other than a reply: a compaction or a side call.
+type Charge struct {
+	Cost     float64
+	Time     int64
+	Identity uint64
+}
+
+// A Tree is the entries of one session. Branches share it. The zero value is empty.
+type Tree struct {
+	Replies []Reply
+	Charges []Charge
+	// Prompt is the text of the latest user message that was added.
+	Prompt string
+
+	nodes   []node
+	byID    map[uint64]int32
+	scratch entry
+}
+
+type role uint8
+
+const (
+	noContext role = iota
+	instructions
+	toolResult
+	otherMessage
+)
+
+type node struct {
+	after  Moment
+	size   difficulty.Content
+	parent int32
+	// routed is the node at which the router stored its state for the coming reply, or -1.
+	routed int32
+	role   role
+}
+
+// The seed only has to be the same throughout one process.
+var seed = maphash.MakeSeed()
+
+var root = node{after: Moment{Notes: noNotes, LastReply: -1, LastAnswer: -1}, parent: -1, routed: -1}
+
+// Add adds a line of JSON.
+func (t *Tree) Add(line []byte) error {
+	if err := decode(line, &t.scratch); err != nil {
+		return err
+	}
+	t.add(&t.scratch, len(t.nodes)+1)
+	return nil
+}
+
+// Latest returns the moment after the last entry that was added.
+func (t *Tree) Latest() Moment { return t.node(int32(len(t.nodes)) - 1).after }
+
+// At returns the moment after the entry with an id. The empty id is the start.
+func (t *Tree) At(id string) (Moment, bool) {
+	index, found := t.byID[maphash.String(seed, id)]
+	if !found {
+		return root.after, id == ""
+	}
+	return t.nodes[index].after, true
+}
+
+func (t *Tree) node(index int32) *node {
+	if index < 0 {
+		return &root
+	}
+	return &t.nodes[index]
+}
+
+// parentOf follows parentId. Version 1 has none, and a torn line leaves a gap;
+// then the line before is the parent.
+func (t *Tree) parentOf(e *entry) int32 {
+	switch {
+	case e.Type == "session":
+		return -1
+	case e.ParentID == nil && e.ID != "":
+		return -1
+	case e.ParentID != nil:
+		if index, found := t.byID[maphash.String(seed, *e.ParentID)]; found {
+			return index
+		}
+	}
+	return int32(len(t.nodes)) - 1
+}
+
+func (t *Tree) add(e *entry, line int) {
+	parent := t.parentOf(e)
+	n := node{after: t.node(parent).after, routed: t.node(parent).routed, parent: parent}
+	switch e.Type {
+	case "session", "thinking_level_change":
+		n.after.Thinking = pi.LevelNamed(e.ThinkingLevel)
+	case "message":
+		t.addMessage(e, &n, int32(line))
+	case "custom_message", "branch_summary":
+		n.put(otherMessage, e.size())
+	case "compaction":
+		t.compact(e, &n)
+	case "custom":
+		if state := routerState(e); state != nil {
+			n.after.Notes, n.routed = &Notes{Pin: n.after.Pin, State: state}, int32(len(t.nodes))
+		}
+	}
+	if e.Usage != nil {
+		t.charge(e, e.Usage)
+	}
+	if e.ID != "" {
+		if t.byID == nil {
+			t.byID = map[uint64]int32{}
+		}
+		t.byID[maphash.String(seed, e.ID)] = int32(len(t.nodes))
+	}
+	t.nodes = append(t.nodes, n)
+}
+
+func (n *node) put(role role, size difficulty.Content) {
+	n.role, n.size = role, size
+	n.addTo(&n.after.History)
+}
+
+func (n *node) addTo(history *difficulty.History) {
+	switch n.role {
+	case instructions:
+		history.AddInstructions(n.size)
+	case toolResult, otherMessage:
+		history.AddMessage(n.size, n.role == toolResult)
+	}
+}
+
+func (t *Tree) addMessage(e *entry, n *node, line int32) {
+	m := &e.Message
+	switch m.Role {
+	case "assistant":
+		t.addReply(e, n, line)
+		return
+	case "user":
+		t.Prompt = textOf(m.Content)
+		n.role, n.size, n.routed = otherMessage, e.size(), -1
+		n.after.AddPrompt(t.Prompt, n.size)
+		n.after.TurnLine = line
+	case "system":
+		n.put(instructions, e.size())
+	case "toolResult":
+		n.put(toolResult, e.size())
+	default:
+		if !m.ExcludeFromContext {
+			n.put(otherMessage, e.size())
+		}
+	}
+	if m.Usage != nil {
+		t.charge(e, m.Usage)
+	}
+}
+
+// AddPrompt moves the moment past a message of the user's, of the given total size.
+func (m *Moment) AddPrompt(prompt string, size difficulty.Content) {
+	m.Notes, m.NewTurn = noNotes, true
+	if pin, rest := difficulty.CutPin(prompt); pin != "" && !m.History.Answered {
+		m.Notes, prompt = &Notes{Pin: difficulty.Pin(strings.Clone(string(pin)))}, rest
+	}
+	m.History.AddPrompt(size, difficulty.PromptLength(prompt))
+}
+
+func (t *Tree) addReply(e *entry, n *node, line int32) {
+	m := &e.Message
+	reply := Reply{
+		Before: n.after, Model: unique.Make(ModelName{m.Provider, m.Model}), Time: e.unixMilli(), Line: line,
+		Level: pi.LevelNamed(m.ThinkingLevel),
+	}
+	// Pi can compact between routing a request and sending it.
+	if n.routed >= 0 {
+		reply.Before = t.nodes[n.routed].after
+	}
+	if reply.Level == pi.NoLevel {
+		reply.Level = n.after.Thinking
+	}
+	if m.Usage != nil {
+		reply.Usage, reply.Bill = m.Usage.tokens(), m.Usage.Cost
+	}
+	reply.Identity = identity(e, reply.Usage)
+	reply.Answered = reply.Usage.Prompt() > 0 || m.StopReason != "error" && m.StopReason != "aborted"
+
+	n.after.LastReply, n.after.NewTurn, n.routed = int32(len(t.Replies)), false, -1
+	if reply.Answered {
+		n.role, n.size = otherMessage, e.size()
+		n.after.History.AddResponse(n.size, reply.Usage.Prompt(), reply.Usage.Output)
+		n.after.LastAnswer, n.after.Compacted = n.after.LastReply, false
+	}
+	t.Replies = append(t.Replies, reply)
+}
+
+func (t *Tree) charge(e *entry, u *usage) {
+	if u.Cost.Total > 0 {
+		t.Charges = append(t.Charges, Charge{u.Cost.Total, e.unixMilli(), identity(e, u.tokens())})
+	}
+}
+
+// identity is an entry's id and timestamp. Version 1 has no ids, so its tokens stand in.
+func identity(e *entry, tokens costs.Usage) uint64 {
+	type key struct {
+		id, timestamp string
+		tokens        costs.Usage
+	}
+	if e.ID != "" {
+		tokens = costs.Usage{}
+	}
+	return maphash.Comparable(seed, key{e.ID, e.Timestamp, tokens})
+}
+
+// compact rebuilds the history from the summary and the messages that are kept.
+// No reported token count holds any longer.
+func (t *Tree) compact(e *entry, n *node) {
+	firstKept, found := t.byID[maphash.String(seed, e.FirstKeptEntryID)]
+	if !found {
+		if firstKept = int32(e.FirstKeptEntryIndex); firstKept <= 0 {
+			firstKept = int32(len(t.nodes))
+		}
+	}
+	var kept []*node
+	for at := n.parent; at >= firstKept; at = t.nodes[at].parent {
+		kept = append(kept, &t.nodes[at])
+	}
+	history := n.after.History.Compacted()
+	history.AddMessage(e.size(), false)
+	for _, message := range slices.Backward(kept) {
+		if message.role != instructions {
+			message.addTo(&history)
+		}
+	}
+	n.after.History, n.after.Compacted = history, true
+}
+
+func routerState(e *entry) json.RawMessage {
+	var data struct {
+		Provider string          `json:"provider"`
+		ModelID  string          `json:"modelId"`
+		State    json.RawMessage `json:"state"`
+	}
+	if e.CustomType != "pi.virtual-model-state" || json.Unmarshal(e.Data, &data) != nil || data.Provider != "pi-router" || data.ModelID != "auto" {
+		return nil
+	}
+	return data.State
+}

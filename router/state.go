@@ -1,0 +1,53 @@
+package router
+
+import (
+	json "github.com/goccy/go-json"
+
+	"pi-auto/classifier"
+	"pi-auto/difficulty"
+	"pi-auto/frontier"
+	"pi-auto/pi"
+)
+
+// StateVersion is the format of a State in a session file.
+const StateVersion = 1
+
+// State is what one decision passes to the next. It changes only when a turn
+// starts or moves, because Pi stores every change in the session.
+type State struct {
+	Version int `json:"version"`
+	// Turn counts user turns, from 1.
+	Turn  int      `json:"turn"`
+	Model string   `json:"model"`
+	Level pi.Level `json:"thinkingLevel"`
+	// Since is the turn in which the point last changed.
+	Since int `json:"since"`
+	// Target is the mode that the turn aims at, and Position the floor's place in it.
+	Target   frontier.Mode `json:"targetMode"`
+	Position float64       `json:"position,omitempty"`
+	Score    float64       `json:"score"`
+	// FollowUp is set when the turn's prompt was a short one after the first.
+	FollowUp bool           `json:"followUp,omitempty"`
+	Pin      difficulty.Pin `json:"pin,omitempty"`
+	// Classified is set when Verdict is the classifier's for this turn.
+	Classified bool               `json:"classified,omitempty"`
+	Verdict    classifier.Verdict `json:"verdict,omitzero"`
+	// Retries counts the turn's moves to a fallback.
+	Retries int `json:"retries,omitempty"`
+}
+
+func (s *State) goal() Goal {
+	return Goal{Mode: s.Target, Position: s.Position, Profile: s.Verdict.Profile}
+}
+
+// ParseState reads a state as a session stores it. Another router's is no state.
+func ParseState(stored []byte) (State, bool) {
+	if len(stored) == 0 {
+		return State{}, false
+	}
+	var state State
+	if json.Unmarshal(stored, &state) != nil || state.Version != StateVersion {
+		return State{}, false
+	}
+	return state, true
+}

@@ -1,0 +1,183 @@
+package subagent
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"pi-auto/pi"
+	"pi-auto/router"
+)
+
+// A task larger than this moves to the largest window.
+const largeTask = 30_000
+
+// A Decision is one subagent's model.
+type Decision struct {
+	Agent string
+	Tier  Tier
+	router.Route
+	// Fallbacks cost no more than the tier's own model.
+	Fallbacks []router.Route
+	// Steps say how it was reached.
+	Steps []string
+}
+
+// Reason returns the steps as one line.
+func (d *Decision) Reason() string { return strings.Join(d.Steps, "; ") }
+
+// A Dispatcher gives subagents their models.
+type Dispatcher struct {
+	Router *router.Router
+	Policy Policy
+	// byPrice is set when no model has a score, and the router ranks by price.
+	byPrice bool
+}
+
+// New returns a dispatcher over the router's points.
+func New(r *router.Router, policy Policy) (*Dispatcher, error) {
+	if len(r.Points) > 0 {
+		return &Dispatcher{Router: r, Policy: policy}, nil
+	}
+	ranked, err := rankedByPrice(r)
+	return &Dispatcher{ranked, policy, true}, err
+}
+
+// Decide returns an agent's model. Of the need, it reads the clock and the cooldowns.
+func (x *Dispatcher) Decide(agent *Agent, need router.Need) (Decision, error) {
+	rule := x.Policy.Agents[agent.Name]
+	tier, why := Classify(agent)
+	if rule.Tier != nil {
+		tier, why = *rule.Tier, "the policy gives it that tier"
+	}
+	d := Decision{Agent: agent.Name, Tier: tier, Steps: []string{tier.String() + ", as " + why}}
+	need.ContextTokens = agent.TaskTokens
+	if rule.Model == "" {
+		err := x.choose(&d, need)
+		return d, err
+	}
+
+	e, level, err := x.Router.Find(rule.Model)
+	if err != nil {
+		return d, fmt.Errorf("the policy's model for %s: %w", agent.Name, err)
+	}
+	if d.Route = e.At(level); level == pi.NoLevel {
+		d.Route = x.leveled(d.Route, tier)
+	}
+	d.step("the policy names its model")
+	if need.Obstacles(e) != 0 {
+		d.step(need.Describe(e))
+	}
+	return d, nil
+}
+
+// ForTier returns the model that an agent of a tier gets.
+func (x *Dispatcher) ForTier(tier Tier, need router.Need) (Decision, error) {
+	d := Decision{Tier: tier}
+	err := x.choose(&d, need)
+	return d, err
+}
+
+func (d *Decision) step(text string) { d.Steps = append(d.Steps, text) }
+
+func (x *Dispatcher) choose(d *Decision, need router.Need) error {
+	r, goal := x.Router, goals[x.Policy.Profile][d.Tier]
+	if wanted := d.Tier.analytic(); wanted || x.byPrice {
+		suits := func(point *router.Point) bool { return point.Model.Reasoning == wanted }
+		if slices.ContainsFunc(r.Points, suits) {
+			need = need.And(suits)
+		}
+	}
+	// The primary is chosen as if nothing were cooling: a cooldown must never lead upwards.
+	calm := need
+	calm.Cooldowns = nil
+	primary, fixedLevel, err := x.primary(d, calm, goal)
+	if err != nil {
+		return err
+	}
+
+	ceiling := primary.Cost(need.Now)
+	// A fallback may be as weak as is usable, but no weaker.
+	floor := min(r.UsableQuality(), primary.Quality)
+	cheaper := need.And(func(point *router.Point) bool { return point.Cost(need.Now) <= ceiling && point.Quality >= floor })
+	d.Route, d.Fallbacks = primary, r.Fallbacks(cheaper, goal, primary.Endpoint)
+	if need.Cooldown(primary.Endpoint) != nil {
+		if d.step(need.Describe(primary.Endpoint)); len(d.Fallbacks) == 0 {
+			d.step("nothing as cheap is free, so it is kept")
+		} else {
+			d.Route, d.Fallbacks, fixedLevel = d.Fallbacks[0], d.Fallbacks[1:], false
+			d.step("its fallback takes over")
+		}
+	}
+	if !fixedLevel {
+		d.Route = x.leveled(d.Route, d.Tier)
+	}
+	for i, fallback := range d.Fallbacks {
+		d.Fallbacks[i] = x.leveled(fallback, d.Tier)
+	}
+	return nil
+}
+
+// primary returns the tier's own route, and whether the user fixed its level.
+func (x *Dispatcher) primary(d *Decision, need router.Need, goal router.Goal) (route router.Route, fixedLevel bool, err error) {
+	r := x.Router
+	if ref, given := x.Policy.Tiers[d.Tier]; given {
+		route, err := r.ForMode(ref, goal.Mode)
+		if err == nil && need.Obstacles(route.Endpoint) == 0 {
+			d.step("the policy names the tier's model")
+			return route.In(need.Thinking), route.Level != pi.NoLevel, nil
+		} else if err == nil {
+			d.step(need.Describe(route.Endpoint))
+		} else {
+			d.step(fmt.Sprintf("the policy's model for the tier is not used: %v", err))
+		}
+	}
+	choice, ok := r.Choose(&need, goal)
+	if !ok {
+		return route, false, r.NoPoints()
+	}
+	if x.byPrice {
+		d.step("no model has a benchmark score, so they are ranked by price")
+	} else {
+		d.step(x.Policy.Profile.String() + " takes " + r.HowChosen(choice, goal))
+	}
+	if need.ContextTokens > largeTask {
+		if roomy := x.roomiest(need, goal, choice.Route); roomy != choice.Route {
+			d.step(fmt.Sprintf("a task of %d tokens moves to the largest window in its tier or below", need.ContextTokens))
+			return roomy, false, nil
+		}
+	}
+	return choice.Route, false, nil
+}
+
+// roomiest returns the route with the largest window that is in no higher mode than usual.
+func (x *Dispatcher) roomiest(need router.Need, goal router.Goal, usual router.Route) router.Route {
+	r, window := x.Router, usual.Window
+	inTier := need.And(func(point *router.Point) bool { return point.Mode <= usual.Mode && point.Quality >= r.UsableQuality() })
+	for _, point := range r.Points {
+		if point.Window > window && inTier.Accept(point) {
+			window = point.Window
+		}
+	}
+	roomy := inTier.And(func(point *router.Point) bool { return point.Window == window })
+	if choice, ok := r.Choose(&roomy, goal); ok && window > usual.Window {
+		return choice.Route
+	}
+	return usual
+}
+
+// leveled applies the profile's bound on thinking. The point, and so the cost shown, stays.
+func (x *Dispatcher) leveled(route router.Route, tier Tier) router.Route {
+	switch {
+	case x.Policy.Profile == QuotaSaver && route.Level > pi.Low:
+		// Pi would clamp upwards; a cap has to look below first.
+		if within := route.Levels & (1<<(pi.Low+1) - 1); within != 0 {
+			route.Level = within.Clamp(pi.Low)
+		} else {
+			route.Level = route.Levels.Clamp(pi.Low)
+		}
+	case x.Policy.Profile == Quality && tier.analytic() && route.Level < pi.High:
+		route.Level = route.Levels.Clamp(pi.High)
+	}
+	return route
+}

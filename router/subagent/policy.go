@@ -1,0 +1,40 @@
+package subagent
+
+import "pi-auto/internal/jsonc"
+
+// A Policy is the contents of model-policy.json. The zero value is the default.
+type Policy struct {
+	Schema  string               `json:"$schema"`
+	Profile Profile              `json:"profile"`
+	Tiers   map[Tier]string      `json:"tiers"`
+	Agents  map[string]AgentRule `json:"agents"`
+}
+
+// An AgentRule fixes one agent's model or tier. The model wins.
+type AgentRule struct {
+	Tier  *Tier  `json:"tier"`
+	Model string `json:"model"`
+}
+
+// Merge returns p with a policy file laid over it, key by key. An agent's rule
+// is replaced whole, so that a project's tier is not outranked by the user's model.
+func (p Policy) Merge(name string, text []byte) (Policy, error) {
+	doc, err := jsonc.Parse(name, text)
+	if err != nil {
+		return p, err
+	}
+	merged := p
+	merged.Agents = nil
+	if err := doc.Decode(&doc.Root, "", &merged); err != nil {
+		return p, err
+	}
+	if merged.Agents == nil {
+		merged.Agents = map[string]AgentRule{}
+	}
+	for agent, rule := range p.Agents {
+		if _, replaced := merged.Agents[agent]; !replaced {
+			merged.Agents[agent] = rule
+		}
+	}
+	return merged, nil
+}
