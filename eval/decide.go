@@ -6,7 +6,6 @@ import (
 
 	"pi-auto/costs"
 	"pi-auto/frontier"
-	"pi-auto/pi"
 	"pi-auto/pi/session"
 	"pi-auto/router"
 )
@@ -70,35 +69,6 @@ func applyNotes(r *router.Router, notes *session.Notes, request *router.Request)
 			request.Pin = ""
 		}
 	}
-}
-
-// RequestAt returns the request that a live session makes at a moment, given
-// the replies that led there. The caller adds the reason, clock and state.
-func RequestAt(moment *session.Moment, replies []session.Reply) router.Request {
-	request := router.Request{History: moment.History, Thinking: moment.Thinking, Pin: moment.Pin}
-	if moment.LastAnswer >= 0 {
-		answer := &replies[moment.LastAnswer]
-		request.Previous = router.Previous{Model: answer.Model.Value().Key(), Level: answer.Level, Cache: cacheAfter(answer, moment)}
-	}
-	return request
-}
-
-// StateAt returns the router's state at a moment of a recorded session: the one
-// stored there, else the one that the router would have had.
-func StateAt(r *router.Router, moment *session.Moment, replies []session.Reply, zone *time.Location) (router.State, error) {
-	if moment.LastReply < 0 {
-		return router.State{}, nil
-	}
-	if stored, ok := router.ParseState(replies[moment.LastReply].Before.State); ok {
-		return stored, nil
-	}
-	var d decider
-	if err := d.run(r, replies[:moment.LastReply+1], zone, func(int, *router.Decision) {}); err != nil {
-		return router.State{}, err
-	}
-	state := d.states[moment.LastReply]
-	state.Model, state.Level, state.Since = "", pi.NoLevel, 0 // those choices were never made
-	return state, nil
 }
 
 // decide fills n with a router's choices. decided, if set, sees each decision.

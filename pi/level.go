@@ -82,6 +82,16 @@ func (s Levels) Clamp(level Level) Level {
 	return Off
 }
 
+// AtMost returns the highest level in the set up to level, else the lowest there is.
+func (s Levels) AtMost(level Level) Level {
+	for ; level > Off; level-- {
+		if s.Has(level) {
+			return level
+		}
+	}
+	return s.Clamp(Off)
+}
+
 // List returns the levels in the set, lowest first.
 func (s Levels) List() []Level {
 	var levels []Level

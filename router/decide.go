@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"pi-auto/classifier"
 	"pi-auto/difficulty"
 	"pi-auto/frontier"
 	"pi-auto/pi"
@@ -71,6 +72,7 @@ func (r *Router) setTarget(request *Request, need *Need, d *Decision) {
 	state := &d.State
 	*state = State{
 		Version: StateVersion, Turn: before.Turn + 1, Model: before.Model, Level: before.Level, Since: before.Since,
+		Verdict:  classifier.Verdict{Profile: request.Profile},
 		Score:    r.Config.Weights.Score(signals),
 		FollowUp: before.Turn > 0 && signals.PromptLength < difficulty.ShortPrompt,
 	}

@@ -45,6 +45,8 @@ type Request struct {
 	Pin difficulty.Pin
 	// Verdict, if set, replaces the heuristic score.
 	Verdict *classifier.Verdict
+	// Profile is the kind of work, for a turn that has no verdict.
+	Profile classifier.Profile
 	// Previous is the latest response on this branch, if any.
 	Previous  Previous
 	State     State
@@ -59,6 +61,9 @@ type Previous struct {
 	// Cache is zero once the context has been compacted.
 	Cache costs.Cache
 }
+
+// LatePinNotice tells a user why a pin was not obeyed.
+const LatePinNotice = "a pin counts only on the first turn, since another model would have to read the whole history again; this one stays in the prompt as text. Start a new session to pin"
 
 // A Decision is where a request goes, and the state to pass to the next one.
 type Decision struct {

@@ -34,9 +34,7 @@ type File struct {
 	End Moment
 	// LastTurn is the moment right after the last user message.
 	LastTurn Moment
-	// LastTurnAt is when the user wrote it, in Unix milliseconds.
-	LastTurnAt int64
-	Warnings   []string
+	Warnings []string
 }
 
 // A Reader reads session files one after another, reusing its memory.
@@ -67,7 +65,7 @@ func (r *Reader) Read(path string, input io.Reader) (*File, error) {
 	r.disk.Reset(input)
 	lines := bufio.NewScanner(files.Text(r.disk))
 	lines.Buffer(r.buffer, int(LineLimit))
-	lines.Split(splitLines())
+	lines.Split(SplitLines())
 
 	tree := &r.tree
 	clear(tree.byID)
@@ -100,7 +98,9 @@ func (r *Reader) Read(path string, input io.Reader) (*File, error) {
 		tree.add(e, number)
 		file.MayRepeat = file.MayRepeat || e.Type != "session" && e.ID != ""
 		if e.Message.Role == "user" {
-			file.LastTurn, file.LastTurnAt = tree.Latest(), e.unixMilli()
+			file.LastTurn = tree.Latest()
+		} else if e.Type == "custom" && tree.Latest().NewTurn {
+			file.LastTurn.Notes = tree.Latest().Notes
 		}
 	}
 	switch err := lines.Err(); {
@@ -122,9 +122,9 @@ func (f *File) warn(line int, problem string) {
 	f.Warnings = append(f.Warnings, fmt.Sprintf("%s:%d: %s", f.Path, line, problem))
 }
 
-// splitLines is bufio.ScanLines, except that it does not search the start of a
+// SplitLines is bufio.ScanLines, except that it does not search the start of a
 // long line again after every read, which would take quadratic time.
-func splitLines() bufio.SplitFunc {
+func SplitLines() bufio.SplitFunc {
 	searched := 0
 	return func(data []byte, atEOF bool) (int, []byte, error) {
 		end := bytes.IndexByte(data[searched:], '\n')

@@ -106,6 +106,9 @@ var seed = maphash.MakeSeed()
 
 var root = node{after: Moment{Notes: noNotes, LastReply: -1, LastAnswer: -1}, parent: -1, routed: -1}
 
+// Start returns the moment before anything has been said.
+func Start() Moment { return root.after }
+
 // Add adds a line of JSON.
 func (t *Tree) Add(line []byte) error {
 	if err := decode(line, &t.scratch); err != nil {

@@ -169,3 +169,6 @@ func (a *Answer) namedWait(headers headers, reserve float64, now time.Time) (tim
 	}
 	return headers.soonestReset(now)
 }
+
+// Refused reports whether the provider blamed the request, as with a 400 or a 401.
+func (a *Answer) Refused() bool { return a.status() >= 400 && a.Failure() == None }

@@ -170,12 +170,7 @@ func (x *Dispatcher) roomiest(need router.Need, goal router.Goal, usual router.R
 func (x *Dispatcher) leveled(route router.Route, tier Tier) router.Route {
 	switch {
 	case x.Policy.Profile == QuotaSaver && route.Level > pi.Low:
-		// Pi would clamp upwards; a cap has to look below first.
-		if within := route.Levels & (1<<(pi.Low+1) - 1); within != 0 {
-			route.Level = within.Clamp(pi.Low)
-		} else {
-			route.Level = route.Levels.Clamp(pi.Low)
-		}
+		route.Level = route.Levels.AtMost(pi.Low)
 	case x.Policy.Profile == Quality && tier.analytic() && route.Level < pi.High:
 		route.Level = route.Levels.Clamp(pi.High)
 	}

@@ -1,6 +1,10 @@
 package subagent
 
-import "pi-auto/internal/jsonc"
+import (
+	"fmt"
+
+	"pi-auto/internal/jsonc"
+)
 
 // A Policy is the contents of model-policy.json. The zero value is the default.
 type Policy struct {
@@ -37,4 +41,16 @@ func (p Policy) Merge(name string, text []byte) (Policy, error) {
 		}
 	}
 	return merged, nil
+}
+
+// Warnings lists the tiers' models that cannot be used with this pool.
+func (x *Dispatcher) Warnings() (warnings []string) {
+	for _, tier := range Tiers {
+		if ref, given := x.Policy.Tiers[tier]; given {
+			if _, err := x.Router.ForMode(ref, goals[x.Policy.Profile][tier].Mode); err != nil {
+				warnings = append(warnings, fmt.Sprintf("the policy's tiers.%s is not used: %v", tier, err))
+			}
+		}
+	}
+	return warnings
 }

@@ -80,8 +80,8 @@ func (r Routes) checked(profile Profile) (Routes, error) {
 	list := r.List()
 	for i, route := range list {
 		provider, id, _ := strings.Cut(route.Model, "/")
-		if provider == "" || id == "" || strings.ContainsFunc(route.Model, isSpaceOrControl) {
-			return r, fmt.Errorf("the model %.80q is not provider/id", route.Model)
+		if provider == "" || id == "" || route.Level == pi.NoLevel || strings.ContainsFunc(route.Model, isSpaceOrControl) {
+			return r, fmt.Errorf("the model %.80q is not provider/id with a thinking level", route.Model)
 		}
 		list[i].Model = pi.BaseProvider(provider) + "/" + id
 	}

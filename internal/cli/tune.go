@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"pi-auto/eval"
+	"pi-auto/router"
+)
+
+// progressBar returns a function that advances a bar on stderr, or nil if that is no terminal.
+func (a *app) progressBar() func(total int) {
+	if file, ok := a.Stderr.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+		return nil
+	}
+	var bar *progressbar.ProgressBar
+	var once sync.Once
+	return func(total int) {
+		once.Do(func() {
+			bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(a.Stderr), progressbar.OptionSetDescription("Tuning"),
+				progressbar.OptionThrottle(50*time.Millisecond), progressbar.OptionClearOnFinish())
+		})
+		_ = bar.Add(1) // a bar that cannot be drawn must not stop the search
+	}
+}
+
+func (a *app) applyTuning(s *setup, tuning *eval.Tuning, write bool) error {
+	if tuning.Outcome != eval.Proposed {
+		return nil
+	}
+	if !write {
+		a.say("Add --write to apply this to " + a.WritablePath())
+		return nil
+	}
+	settings := make([]router.Setting, len(tuning.Changes))
+	for i, change := range tuning.Changes {
+		settings[i] = router.Setting{Key: change.Key, Value: change.To}
+	}
+	if err := a.EditConfig(settings, s.Library()); err != nil {
+		return err
+	}
+	a.say(fmt.Sprintf("Wrote %s, tuned for %s.", a.WritablePath(), s.Edition.Name))
+	if s.RescalesOverrides() {
+		a.warn("capabilitySource was left as it is, because naming the edition would put your intelligence overrides on another scale")
+	}
+	if last := len(s.files) - 1; last >= 0 && s.files[last] != a.WritablePath() {
+		a.warn("in this project, the keys of " + s.files[last] + " still override the tuned ones")
+	}
+	return nil
+}

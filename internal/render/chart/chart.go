@@ -1,0 +1,187 @@
+// Package chart draws a cost-quality plot as SVG, with labels that do not collide.
+//
+// It uses gonum/plot's canvas and not its root package, which parses twelve
+// fonts and links four more output formats at start-up, for every command.
+package chart
+
+import (
+	"bytes"
+	"image/color"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+
+	"codeberg.org/go-fonts/liberation/liberationsansregular"
+	"golang.org/x/image/font/opentype"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/vgsvg"
+)
+
+// The palette.
+var (
+	Red   = color.RGBA{0xcf, 0x22, 0x2e, 0xff}
+	Green = color.RGBA{0x1a, 0x7f, 0x37, 0xff}
+	Blue  = color.RGBA{0x09, 0x69, 0xda, 0xff}
+	Grey  = color.RGBA{0x42, 0x4a, 0x53, 0xff}
+	Pale  = color.RGBA{0xaf, 0xb8, 0xc1, 0xff}
+
+	gridColor  = color.RGBA{0xe6, 0xea, 0xef, 0xff}
+	shadeColor = color.RGBA{0xea, 0xf8, 0xee, 0xff}
+)
+
+// XY is a cost and a quality.
+type XY struct{ X, Y float64 }
+
+// A Mark is a dot, with a label if it has one.
+type Mark struct {
+	XY
+	Label  string
+	Color  color.RGBA
+	Strong bool
+}
+
+// A Line joins places by what mixing them gives, which is a curve on a log axis.
+type Line struct {
+	Name               string
+	Path               []XY
+	Color              color.RGBA
+	Dashed, ShadeAbove bool
+}
+
+// A Chart has a logarithmic X axis. Places that are not finite are left out.
+type Chart struct {
+	XName, YName string
+	Marks        []Mark
+	Lines        []Line
+	// Rules are named horizontal lines.
+	Rules map[string]float64
+}
+
+const (
+	width, height = 720, 400
+	textSize      = 10
+)
+
+var frame = vg.Rectangle{Min: vg.Point{X: 44, Y: 36}, Max: vg.Point{X: width - 8, Y: height - 22}}
+
+type drawing struct {
+	*vgsvg.Canvas
+	face font.Face
+	axes
+}
+
+// SVG returns an <svg> element.
+func (c *Chart) SVG() (string, error) {
+	typeface, err := opentype.Parse(liberationsansregular.TTF)
+	if err != nil {
+		return "", err
+	}
+	marks := slices.DeleteFunc(slices.Clone(c.Marks), func(mark Mark) bool { return !mark.finite() })
+	d := &drawing{vgsvg.New(width, height), font.Face{Font: font.Font{Typeface: "Liberation", Variant: "Sans", Size: textSize}, Face: typeface}, axesFor(marks)}
+
+	paths := make([][]vg.Point, len(c.Lines))
+	for i, line := range c.Lines {
+		if paths[i] = d.curve(line.Path); line.ShadeAbove && len(paths[i]) > 0 {
+			d.shadeAbove(paths[i])
+		}
+	}
+	d.grid(c.XName, c.YName)
+	taken := d.rules(c.Rules)
+	legend := vg.Point{X: frame.Min.X, Y: frame.Max.Y + 8}
+	for i, line := range c.Lines {
+		d.stroke(line.Color, 1.2, line.Dashed, paths[i]...)
+		d.stroke(line.Color, 1.2, line.Dashed, legend.Add(vg.Point{Y: 3}), legend.Add(vg.Point{X: 22, Y: 3}))
+		d.text(line.Color, legend.Add(vg.Point{X: 26}), line.Name)
+		legend.X += 46 + d.face.Width(line.Name)
+	}
+	d.marks(marks, taken, slices.Concat(paths...))
+
+	var out bytes.Buffer
+	if _, err := d.WriteTo(&out); err != nil {
+		return "", err
+	}
+	return string(out.Bytes()[bytes.Index(out.Bytes(), []byte("<svg")):]), nil
+}
+
+func (p XY) finite() bool { return !math.IsNaN(p.X+p.Y) && !math.IsInf(p.X+p.Y, 0) }
+
+func (d *drawing) curve(path []XY) (points []vg.Point) {
+	const steps = 40
+	path = slices.DeleteFunc(slices.Clone(path), func(place XY) bool { return !place.finite() })
+	for i, to := range path {
+		from := path[max(i-1, 0)]
+		for step := 1.0; step <= steps; step++ {
+			points = append(points, d.at(XY{from.X + (to.X-from.X)*step/steps, from.Y + (to.Y-from.Y)*step/steps}))
+		}
+	}
+	return points
+}
+
+func pathThrough(points []vg.Point) (path vg.Path) {
+	path.Move(points[0])
+	for _, point := range points[1:] {
+		path.Line(point)
+	}
+	return path
+}
+
+func (d *drawing) shadeAbove(line []vg.Point) {
+	first, last := line[0], line[len(line)-1]
+	d.SetColor(shadeColor)
+	d.Fill(pathThrough(append(slices.Clone(line),
+		vg.Point{X: frame.Max.X, Y: last.Y}, frame.Max, vg.Point{X: frame.Min.X, Y: frame.Max.Y}, frame.Min, vg.Point{X: first.X, Y: frame.Min.Y})))
+}
+
+func (d *drawing) stroke(ink color.Color, thickness vg.Length, dashed bool, points ...vg.Point) {
+	if len(points) == 0 {
+		return
+	}
+	d.SetColor(ink)
+	d.SetLineWidth(thickness)
+	if d.SetLineDash(nil, 0); dashed {
+		d.SetLineDash([]vg.Length{4, 3}, 0)
+	}
+	d.Stroke(pathThrough(points))
+}
+
+func (d *drawing) text(ink color.Color, at vg.Point, text string) {
+	d.SetColor(ink)
+	d.FillString(d.face, at, text)
+}
+
+func (d *drawing) grid(xName, yName string) {
+	name := func(value float64) string { return strconv.FormatFloat(value, 'g', 6, 64) }
+	for _, value := range d.xTicks() {
+		x := d.at(XY{X: value}).X
+		d.stroke(gridColor, 0.5, false, vg.Point{X: x, Y: frame.Min.Y}, vg.Point{X: x, Y: frame.Max.Y})
+		d.text(Grey, vg.Point{X: x - d.face.Width(name(value))/2, Y: frame.Min.Y - 13}, name(value))
+	}
+	for _, value := range d.yTicks() {
+		y := d.at(XY{Y: value}).Y
+		d.stroke(gridColor, 0.5, false, vg.Point{X: frame.Min.X, Y: y}, vg.Point{X: frame.Max.X, Y: y})
+		d.text(Grey, vg.Point{X: frame.Min.X - 5 - d.face.Width(name(value)), Y: y - 3}, name(value))
+	}
+	d.text(Grey, vg.Point{X: (frame.Min.X + frame.Max.X - d.face.Width(xName)) / 2, Y: 5}, xName)
+	d.Push()
+	d.Rotate(math.Pi / 2)
+	d.text(Grey, vg.Point{X: (frame.Min.Y + frame.Max.Y - d.face.Width(yName)) / 2, Y: -12}, yName)
+	d.Pop()
+}
+
+// rules draws those that are in range, and returns the boxes of their names.
+func (d *drawing) rules(rules map[string]float64) (taken []vg.Rectangle) {
+	for _, name := range slices.Sorted(maps.Keys(rules)) {
+		y := d.at(XY{Y: rules[name]}).Y
+		box := d.box(vg.Point{X: frame.Min.X + 3, Y: y + 1}, name)
+		if y > frame.Min.Y && box.Max.Y < frame.Max.Y {
+			d.stroke(Pale, 0.8, true, vg.Point{X: frame.Min.X, Y: y}, vg.Point{X: frame.Max.X, Y: y})
+			if !slices.ContainsFunc(taken, func(other vg.Rectangle) bool { return overlap(box, other) }) {
+				d.label(Grey, box, name)
+				taken = append(taken, box)
+			}
+		}
+	}
+	return taken
+}

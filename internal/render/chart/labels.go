@@ -1,0 +1,99 @@
+package chart
+
+import (
+	"image/color"
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot/vg"
+)
+
+const longestLabel = 40
+
+// marks draws the dots, then gives each label the nearest free place. A label
+// with no free place is left out; the tables name every point.
+func (d *drawing) marks(marks []Mark, taken []vg.Rectangle, lines []vg.Point) {
+	importance := func(mark Mark) int {
+		switch {
+		case mark.Strong:
+			return 2
+		case mark.Label != "":
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(marks, func(a, b Mark) int { return importance(a) - importance(b) })
+	for _, mark := range marks {
+		at, radius := d.at(mark.XY), []vg.Length{2, 3.2, 5.5}[importance(mark)]
+		var dot vg.Path
+		dot.Move(at.Add(vg.Point{X: radius}))
+		dot.Arc(at, radius, 0, 2*math.Pi)
+		d.SetColor(mark.Color)
+		d.Fill(dot)
+		if mark.Label == "" {
+			lines = append(lines, at)
+		} else {
+			taken = append(taken, vg.Rectangle{Min: at.Sub(vg.Point{X: radius, Y: radius}), Max: at.Add(vg.Point{X: radius, Y: radius})})
+		}
+	}
+	for _, mark := range slices.Backward(marks) {
+		if mark.Label == "" {
+			break
+		}
+		if runes := []rune(mark.Label); len(runes) > longestLabel {
+			mark.Label = string(runes[:longestLabel-1]) + "…"
+		}
+		at := d.at(mark.XY)
+		if box, anchor, found := d.place(at, mark.Label, taken, lines); found {
+			taken = append(taken, box)
+			if gap := anchor.Sub(at); math.Hypot(float64(gap.X), float64(gap.Y)) > 9 {
+				d.stroke(mark.Color, 0.4, false, at, anchor)
+				for step := vg.Length(0.2); step < 1; step += 0.1 {
+					lines = append(lines, at.Add(gap.Scale(step)))
+				}
+			}
+			d.label(mark.Color, box, mark.Label)
+		}
+	}
+}
+
+// place tries rings around a dot. It never covers a label or labelled dot, and
+// goes a little further out to keep off lines.
+func (d *drawing) place(at vg.Point, text string, taken []vg.Rectangle, lines []vg.Point) (best vg.Rectangle, anchor vg.Point, found bool) {
+	const directions, crossingPenalty = 16, 45
+	size, least := d.box(vg.Point{}, text).Size(), math.Inf(1)
+	for distance := 8.0; distance < min(least, 140); distance += 6 {
+		for direction := range directions {
+			sin, cos := math.Sincos(2 * math.Pi * float64(direction) / directions)
+			tip := at.Add(vg.Point{X: vg.Length(distance * cos), Y: vg.Length(distance * sin)})
+			side := func(lean float64) vg.Length { return vg.Length(1-min(max(3*lean, -1), 1)) / 2 }
+			box := d.box(tip.Sub(vg.Point{X: size.X * side(cos), Y: size.Y * side(sin)}), text)
+			inside := box.Min.X >= frame.Min.X && box.Min.Y >= frame.Min.Y && box.Max.X <= frame.Max.X && box.Max.Y <= frame.Max.Y
+			if !inside || slices.ContainsFunc(taken, func(other vg.Rectangle) bool { return overlap(box, other) }) {
+				continue
+			}
+			price := distance
+			if slices.ContainsFunc(lines, func(point vg.Point) bool { return overlap(box, vg.Rectangle{Min: point, Max: point}) }) {
+				price += crossingPenalty
+			}
+			if price < least {
+				best, anchor, least, found = box, tip, price, true
+			}
+		}
+	}
+	return best, anchor, found
+}
+
+const labelPadding = 2
+
+func (d *drawing) box(corner vg.Point, text string) vg.Rectangle {
+	return vg.Rectangle{Min: corner, Max: corner.Add(vg.Point{X: d.face.Width(text) + 2*labelPadding, Y: textSize + labelPadding})}
+}
+
+func (d *drawing) label(ink color.Color, box vg.Rectangle, text string) {
+	d.text(ink, box.Min.Add(vg.Point{X: labelPadding, Y: labelPadding + 1}), text)
+}
+
+func overlap(a, b vg.Rectangle) bool {
+	return a.Min.X < b.Max.X && b.Min.X < a.Max.X && a.Min.Y < b.Max.Y && b.Min.Y < a.Max.Y
+}

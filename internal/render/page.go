@@ -1,0 +1,162 @@
+// Package render turns results into terminal text, JSON values and HTML.
+package render
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/olekukonko/tablewriter"
+	"github.com/olekukonko/tablewriter/renderer"
+	"github.com/olekukonko/tablewriter/tw"
+
+	"pi-auto/eval"
+)
+
+// Clean escapes the characters that a terminal would act on rather than show.
+func Clean(text string) string {
+	unsafe := func(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
+	text = strings.ToValidUTF8(text, "\uFFFD")
+	if !strings.ContainsFunc(text, unsafe) {
+		return text
+	}
+	var clean strings.Builder
+	for _, r := range text {
+		if unsafe(r) {
+			clean.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			clean.WriteRune(r)
+		}
+	}
+	return clean.String()
+}
+
+// A Page is paragraphs and tables, which can be shown as text or as HTML.
+type Page struct{ Blocks []Block }
+
+// A Block is one of a heading, some lines and a table.
+type Block struct {
+	Heading string
+	Lines   []string
+	Table   *Table
+}
+
+// A Table has a header and rows. A column whose name starts with ">" is aligned to the right.
+type Table struct {
+	Header []string
+	Rows   [][]string
+}
+
+// Name returns a column's name.
+func (t *Table) Name(column int) string { return strings.TrimPrefix(t.Header[column], ">") }
+
+// Numeric reports whether a column is aligned to the right.
+func (t *Table) Numeric(column int) bool { return strings.HasPrefix(t.Header[column], ">") }
+
+// Row adds a row.
+func (t *Table) Row(cells ...string) { t.Rows = append(t.Rows, cells) }
+
+// Line adds a line to the current paragraph.
+func (p *Page) Line(format string, args ...any) {
+	if n := len(p.Blocks); n == 0 || p.Blocks[n-1].Table != nil {
+		p.Section("")
+	}
+	block := &p.Blocks[len(p.Blocks)-1]
+	block.Lines = append(block.Lines, fmt.Sprintf(format, args...))
+}
+
+// Section starts a new paragraph, under a heading if one is given.
+func (p *Page) Section(heading string) { p.Blocks = append(p.Blocks, Block{Heading: heading}) }
+
+// Table adds a table and returns it, to be filled.
+func (p *Page) Table(heading string, header ...string) *Table {
+	table := &Table{Header: header}
+	p.Blocks = append(p.Blocks, Block{Heading: heading, Table: table})
+	return table
+}
+
+// String returns the page as terminal text.
+func (p *Page) String() string {
+	var out strings.Builder
+	for i, block := range p.Blocks {
+		if i > 0 {
+			out.WriteByte('\n')
+		}
+		if block.Heading != "" {
+			out.WriteString(Clean(block.Heading) + "\n")
+		}
+		for _, line := range block.Lines {
+			out.WriteString(Clean(line) + "\n")
+		}
+		if block.Table != nil {
+			block.Table.writeTo(&out)
+		}
+	}
+	return out.String()
+}
+
+func (t *Table) writeTo(out *strings.Builder) {
+	header, alignment := make([]string, len(t.Header)), make(tw.Alignment, len(t.Header))
+	for i := range t.Header {
+		header[i], alignment[i] = t.Name(i), tw.AlignLeft
+		if t.Numeric(i) {
+			alignment[i] = tw.AlignRight
+		}
+	}
+	var drawn strings.Builder
+	table := tablewriter.NewTable(&drawn,
+		tablewriter.WithRenderer(renderer.NewBlueprint(tw.Rendition{Borders: tw.BorderNone, Settings: tw.Settings{Separators: tw.SeparatorsNone, Lines: tw.LinesNone}})),
+		tablewriter.WithHeaderAutoFormat(tw.Off), tablewriter.WithRowAutoWrap(tw.WrapNone), tablewriter.WithAlignment(alignment),
+	)
+	table.Header(header)
+	for _, row := range t.Rows {
+		cells := make([]string, len(row))
+		for i, cell := range row {
+			cells[i] = Clean(cell)
+		}
+		_ = table.Append(cells) // strings always convert
+	}
+	_ = table.Render() // a strings.Builder never fails
+	for line := range strings.Lines(drawn.String()) {
+		out.WriteString(strings.TrimRight(line, " \n") + "\n")
+	}
+}
+
+const unknown = "unknown"
+
+func figure(value eval.Figure, format string) string {
+	if !value.Known() {
+		return unknown
+	}
+	return fmt.Sprintf(format, float64(value))
+}
+
+// dollars shows cents, and more digits for less than a few of them.
+func dollars(value eval.Figure) string {
+	if size := math.Abs(float64(value)); size > 0 && size < 0.1 {
+		return figure(value, "$%.4f")
+	}
+	return figure(value, "$%.2f")
+}
+
+func score(value float64) string { return figure(eval.Figure(value), "%.1f") }
+
+func count(n int, noun string) string {
+	digits := strconv.Itoa(n)
+	for at := len(digits) - 3; at > 0; at -= 3 {
+		digits = digits[:at] + "," + digits[at:]
+	}
+	if n != 1 {
+		noun += "s"
+	}
+	return digits + " " + noun
+}
+
+func listOr(items []string, empty string) string {
+	if len(items) == 0 {
+		return empty
+	}
+	return strings.Join(items, ", ")
+}

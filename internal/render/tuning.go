@@ -1,0 +1,49 @@
+package render
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"pi-auto/eval"
+)
+
+func addTuning(page *Page, t *eval.Tuning, inForce eval.Policy) {
+	if len(t.Curve) > 0 {
+		table := page.Table("Tuning: what each --min-quality gives on held-out sessions", ">least quality", ">est. cost", ">est. quality", ">overpay")
+		for _, point := range t.Curve {
+			table.Row(fmt.Sprint(point.MinQuality), dollars(eval.Figure(point.Cost)), score(point.Quality), figure(point.Overpay, "%.2f"))
+		}
+	}
+	page.Section("")
+	least := figure(t.MinQuality, "%.1f")
+	switch t.Outcome {
+	case eval.TooFewSessions:
+		page.Line("Too few sessions to tune: it takes %d with requests. Nothing is proposed.", eval.FewestSessions)
+		return
+	case eval.OutOfReach:
+		page.Line("No config reaches an estimated quality of %s with this pool. Nothing is proposed.", least)
+		return
+	case eval.NothingToGain:
+		page.Line("The config in force reaches an estimated quality of %s, and any gain is inside the noise. Nothing is proposed.", least)
+		return
+	}
+	page.Line("Tuned for an estimated quality of %s (%s, %d-fold cross-validation by session).", least, count(t.Candidates, "config"), t.Folds)
+	page.Line("On held-out sessions it costs an estimated %s at an estimated %s; the config in force, %s at %s.",
+		dollars(t.HeldOut.Cost), figure(t.HeldOut.Quality, "%.1f"), dollars(inForce.Cost), figure(inForce.Quality, "%.1f"))
+	page.Line("%s", verdict(*t.HeldOut))
+	addSlopes(page, *t.HeldOut, t.Slopes)
+	page.Section("Proposed change")
+	for _, change := range t.Changes {
+		page.Line("- %q: %s", change.Key, oneLine(change.From))
+		page.Line("+ %q: %s", change.Key, oneLine(change.To))
+	}
+}
+
+func oneLine(value any) string {
+	text, err := json.MarshalIndent(value, "", "")
+	if err != nil {
+		return err.Error()
+	}
+	return strings.ReplaceAll(string(text), "\n", " ")
+}

@@ -1,0 +1,184 @@
+package serve
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"time"
+
+	json "github.com/goccy/go-json"
+
+	"pi-auto/difficulty"
+	"pi-auto/eval"
+	"pi-auto/internal/render"
+	"pi-auto/pi"
+	"pi-auto/pi/session"
+	"pi-auto/router"
+	"pi-auto/router/quota"
+)
+
+func (s *server) momentAt(leaf string) (session.Moment, error) {
+	moment, known := s.tree.At(leaf)
+	if !known {
+		return moment, errors.New("the request names a session entry that was never sent")
+	}
+	return moment, nil
+}
+
+type pinParams struct {
+	Leaf string `json:"leaf"`
+	Text string `json:"text"`
+}
+
+type pinResult struct {
+	Pin  difficulty.Pin `json:"pin"`
+	Text string         `json:"text"`
+}
+
+// pin takes the pin off a prompt, if it counts.
+func (s *server) pin(p *pinParams) (pinResult, error) {
+	moment, err := s.momentAt(p.Leaf)
+	pin, rest := difficulty.CutPin(p.Text)
+	if pin != "" && moment.History.Answered {
+		s.notice(router.LatePinNotice)
+		return pinResult{Text: p.Text}, err
+	}
+	return pinResult{pin, rest}, err
+}
+
+// A failed is the request that is about to be repeated.
+type failed struct {
+	quota.Answer
+	Level pi.Level `json:"thinkingLevel"`
+	// Overflow is set when the context was too large, and Pi has compacted it.
+	Overflow bool `json:"overflow"`
+	// Final is set when Pi would not retry it.
+	Final bool `json:"final"`
+}
+
+// reason is Retry when another model could do better. Pi retries more kinds of
+// error than start a cooldown, such as a stream that broke off.
+func (f *failed) reason() router.Reason {
+	if f == nil || f.Overflow || f.Failure() == quota.None && (f.Final || f.Refused()) {
+		return router.Continuation
+	}
+	return router.Retry
+}
+
+type routeParams struct {
+	Leaf     string          `json:"leaf"`
+	Thinking pi.Level        `json:"thinking"`
+	State    json.RawMessage `json:"state"`
+	Pin      difficulty.Pin  `json:"pin"`
+	Failed   *failed         `json:"failed"`
+	// Direct holds the messages of a call outside the conversation.
+	Direct []json.RawMessage `json:"direct"`
+	// Classified is the outcome of the call that the last result asked for.
+	Classified *classified `json:"classified"`
+	// DryRun only asks whether the turn would move.
+	DryRun bool `json:"dryRun"`
+}
+
+type routeResult struct {
+	// Classify, if set, asks for a call; the route then waits for its outcome.
+	Classify *classify `json:"classify,omitempty"`
+	render.Target
+	Status string `json:"status"`
+	Moved  bool   `json:"moved"`
+	// State is left out when it has not changed.
+	State *router.State `json:"state,omitempty"`
+}
+
+func (s *server) route(p *routeParams) (routeResult, error) {
+	r, request, err := s.requestFor(p)
+	if err != nil {
+		return routeResult{}, err
+	}
+	if p.Classified != nil {
+		request.Verdict = s.verdictOf(r, p.Classified)
+	}
+	decision, err := r.Decide(&request)
+	if err != nil {
+		return routeResult{}, err
+	}
+	result := routeResult{Target: render.TargetOf(decision.Route), Status: "auto: " + decision.ModeName(), Moved: decision.Cause == router.FailedOver}
+	if p.DryRun {
+		return result, nil
+	}
+	if p.Classified == nil {
+		if result.Classify = s.classifyFor(r, &request, decision); result.Classify != nil {
+			return result, nil
+		}
+	}
+	if decision.State != request.State {
+		result.State = &decision.State
+	}
+	s.report(r, &request, decision, p.Failed)
+	return result, nil
+}
+
+func (s *server) requestFor(p *routeParams) (*router.Router, router.Request, error) {
+	moment, err := s.momentAt(p.Leaf)
+	if err != nil {
+		return nil, router.Request{}, err
+	}
+	request := eval.RequestAt(&moment, s.tree.Replies)
+	request.Now, request.Thinking, request.Pin = s.now, p.Thinking, cmp.Or(p.Pin, request.Pin)
+	request.State, _ = router.ParseState(p.State)
+	load := s.current
+	switch {
+	case p.Direct != nil:
+		request.Reason = router.Direct
+		if request.History, err = historyOf(p.Direct); err != nil {
+			return nil, request, err
+		}
+	case moment.NewTurn:
+		load = s.reload
+	default:
+		request.Reason = p.Failed.reason()
+	}
+	r, err := load()
+	if err != nil {
+		return nil, request, err
+	}
+	request.Cooldowns = s.need(r).Cooldowns
+	return r, request, nil
+}
+
+func historyOf(messages []json.RawMessage) (difficulty.History, error) {
+	var tree session.Tree
+	for i, message := range messages {
+		if tree.Add(message) != nil {
+			return difficulty.History{}, fmt.Errorf("message number %d cannot be read", i+1)
+		}
+	}
+	return tree.Latest().History, nil
+}
+
+// report tells the user what they should know of a decision, and logs it.
+func (s *server) report(r *router.Router, request *router.Request, d router.Decision, cause *failed) {
+	s.noticeOnce(s.problems...)
+	changed := d.State != request.State
+	if need := r.NeedOf(request); d.Cause == router.FailedOver {
+		s.notice(fmt.Sprintf("%s failed (%s); the turn goes on with %s", request.State.Model, cmp.Or(cause.Failure(), "error"), d.Route))
+	} else if changed && need.Obstacles(d.Endpoint) != 0 {
+		s.notice(r.Caveat(&need, d.Choice))
+	}
+	if !changed && !r.Config.Log {
+		return
+	}
+	view := render.DecisionOf(r, request, d)
+	if changed {
+		s.last = &view
+	}
+	if r.Config.Log {
+		err := s.Log(struct {
+			Time    string `json:"time"`
+			Request string `json:"request"`
+			render.Decision
+		}{s.now.Format(time.RFC3339), request.Reason.String(), view})
+		if err != nil {
+			s.noticeOnce("the decision was not logged: " + err.Error())
+		}
+	}
+}

@@ -1,0 +1,157 @@
+package serve
+
+import (
+	"errors"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"pi-auto/classifier"
+	"pi-auto/internal/render"
+	"pi-auto/internal/workspace"
+	"pi-auto/pi"
+	"pi-auto/pi/session"
+	"pi-auto/router"
+	"pi-auto/router/quota"
+	"pi-auto/router/subagent"
+)
+
+// A server is the child of one Pi session. Routing state is not here but in
+// the session, so a restart loses only what /auto and /model-policy recall.
+type server struct {
+	workspace.Workspace
+	clock func() time.Time
+	pool  []pi.Model
+	tree  session.Tree
+
+	// router is nil until it is needed, and after a config error.
+	router   *router.Router
+	files    []string
+	problems []string
+
+	breaker   classifier.Breaker
+	last      *render.Decision
+	subagents subagent.History
+
+	// now and notices belong to the request in hand.
+	now     time.Time
+	notices []string
+	said    map[string]bool
+}
+
+type none struct{}
+
+type openParams struct {
+	Project string     `json:"project"`
+	Trusted bool       `json:"trusted"`
+	Models  []pi.Model `json:"models"`
+	// Snapshot asks for the pool to be saved for the command line.
+	Snapshot bool `json:"snapshot"`
+}
+
+func (s *server) open(p *openParams) {
+	s.Project, s.Distrusted, s.router = p.Project, !p.Trusted, nil
+	s.pool = slices.DeleteFunc(p.Models, func(model pi.Model) bool { return model.Virtual() })
+	if p.Snapshot && len(s.pool) > 0 {
+		if err := s.SaveSnapshot(s.pool); err != nil {
+			s.noticeOnce("the pool was not saved for the command line: " + err.Error())
+		}
+	}
+}
+
+func (s *server) notice(text string) { s.notices = append(s.notices, render.Clean(text)) }
+
+func (s *server) noticeOnce(texts ...string) {
+	for _, text := range texts {
+		if !s.said[text] {
+			s.said[text] = true
+			s.notice(text)
+		}
+	}
+}
+
+// reload reads the config again, and compiles it if it has changed.
+func (s *server) reload() (*router.Router, error) {
+	old := s.router
+	s.router = nil
+	library, err := s.Library()
+	if err != nil {
+		return nil, err
+	}
+	config, found, err := s.Config(library)
+	if err != nil {
+		return nil, err
+	}
+	if s.files = found.Files; old != nil && reflect.DeepEqual(old.Config, config) && reflect.DeepEqual(old.Library(), library) {
+		s.router = old
+	} else {
+		if s.router, err = router.New(config, s.pool, library); err != nil {
+			return nil, err
+		}
+		s.problems = slices.Concat(found.Notices, s.router.Warnings())
+	}
+	s.noticeOnce(found.Notices...)
+	return s.router, nil
+}
+
+// current returns the router that the turn began with.
+func (s *server) current() (*router.Router, error) {
+	if s.router != nil {
+		return s.router, nil
+	}
+	return s.reload()
+}
+
+func (s *server) need(r *router.Router) router.Need {
+	need, err := s.Need(r, s.now)
+	if err != nil {
+		s.noticeOnce(err.Error())
+	}
+	return need
+}
+
+// check reports what is wrong with the config at the start of a session.
+func (s *server) check(*none) (none, error) {
+	_, err := s.reload()
+	if err == nil {
+		s.noticeOnce(s.problems...)
+	}
+	return none{}, err
+}
+
+// answer records what a provider said.
+func (s *server) answer(answer *quota.Answer) (none, error) {
+	r, err := s.current()
+	if err != nil {
+		return none{}, err
+	}
+	if !strings.Contains(answer.Model, "/") {
+		return none{}, errors.New("an answer needs its model as provider/id")
+	}
+	if cooldown, starts := r.Config.Quota.Cooldown(*answer, s.now); starts {
+		if err := s.Quota().Add(cooldown, s.now); err != nil {
+			s.noticeOnce("a cooldown was not stored: " + err.Error())
+		}
+	}
+	return none{}, nil
+}
+
+type text struct {
+	Text string `json:"text"`
+}
+
+func (s *server) status(*none) (text, error) {
+	r, err := s.reload()
+	if err != nil {
+		return text{}, err
+	}
+	spend := 0.0
+	for i := range s.tree.Replies {
+		spend += max(s.tree.Replies[i].Bill.Total, 0)
+	}
+	for _, charge := range s.tree.Charges {
+		spend += charge.Cost
+	}
+	return text{render.StatusOf(r, s.need(r), s.files, "Pi", s.problems).LivePage(s.last, spend).String()}, nil
+}

@@ -1,0 +1,145 @@
+// Package workspace finds and loads a user's files for the command line and
+// for the extension's child alike.
+package workspace
+
+import (
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"pi-auto/datasets"
+	"pi-auto/internal/files"
+	"pi-auto/pi"
+	"pi-auto/router"
+	"pi-auto/router/quota"
+	"pi-auto/router/subagent"
+	"pi-auto/router/task"
+)
+
+const (
+	routerFile = "model-router.json"
+	policyFile = "model-policy.json"
+)
+
+// A Workspace is an agent folder and, if Project is set, a project.
+type Workspace struct {
+	Folder  pi.Folder
+	Project string
+	// Distrusted is set when Pi itself does not trust the project.
+	Distrusted bool
+	// ConfigPath and PolicyPath, if set, replace both the user's and the project's file.
+	ConfigPath, PolicyPath string
+}
+
+// Found says which files a setting came from, and what was passed over.
+type Found struct {
+	Files   []string
+	Notices []string
+}
+
+// EditionsDir is where imported editions are stored.
+func (w *Workspace) EditionsDir() string { return w.Folder.Path("pi-auto", "editions") }
+
+// Library returns the bundled and imported editions.
+func (w *Workspace) Library() (datasets.Library, error) { return datasets.OpenLibrary(w.EditionsDir()) }
+
+// Quota returns the shared store of cooldowns.
+func (w *Workspace) Quota() quota.Store { return quota.Store(w.Folder.Path("quota-state.json")) }
+
+// Tasks returns the store of task profiles.
+func (w *Workspace) Tasks() task.Store { return task.StoreIn(w.Folder.Dir) }
+
+// Need returns a need that knows the clock and the cooldowns in force. Its
+// error is only a warning, as in quota.Store.Load.
+func (w *Workspace) Need(r *router.Router, now time.Time) (router.Need, error) {
+	need := router.Need{Now: now}
+	var err error
+	if r.Config.Quota.Enabled {
+		need.Cooldowns, err = w.Quota().Load(now)
+	}
+	return need, err
+}
+
+// WritablePath returns the config file that tuning writes to.
+func (w *Workspace) WritablePath() string {
+	if w.ConfigPath != "" {
+		return w.ConfigPath
+	}
+	return w.Folder.Path(routerFile)
+}
+
+// Config loads model-router.json. Of an untrusted project's, only the filter
+// counts, and only to narrow.
+func (w *Workspace) Config(library datasets.Library) (router.Config, Found, error) {
+	config := router.DefaultConfig()
+	found, err := w.layers(routerFile, w.ConfigPath, func(path string, text []byte, trusted bool) (err error) {
+		if trusted {
+			config, err = config.Merge(path, text, library)
+			return err
+		}
+		project, err := router.DefaultConfig().Merge(path, text, library)
+		config.Narrowing = project.ModelFilter
+		return err
+	})
+	return config, found, err
+}
+
+// Policy loads model-policy.json.
+func (w *Workspace) Policy() (subagent.Policy, Found, error) {
+	var policy subagent.Policy
+	found, err := w.layers(policyFile, w.PolicyPath, func(path string, text []byte, trusted bool) (err error) {
+		if trusted {
+			policy, err = policy.Merge(path, text)
+		}
+		return err
+	})
+	return policy, found, err
+}
+
+// layers applies the named file, or else the user's and then the project's.
+func (w *Workspace) layers(name, named string, apply func(path string, text []byte, trusted bool) error) (Found, error) {
+	found := Found{Files: []string{}}
+	if named != "" {
+		text, err := files.Read(named, router.ConfigLimit)
+		if err != nil {
+			return found, err
+		}
+		return Found{Files: []string{named}}, apply(named, text, true)
+	}
+	paths := []string{w.Folder.Path(name)}
+	if w.Project != "" {
+		paths = append(paths, filepath.Join(w.Project, ".pi", name))
+	}
+	for layer, path := range paths {
+		text, present, err := files.ReadIfPresent(path, router.ConfigLimit)
+		if err != nil {
+			return found, err
+		}
+		if !present {
+			continue
+		}
+		trusted := layer == 0
+		if !trusted && !w.Distrusted {
+			if trusted, err = w.Folder.Trusts(w.Project); err != nil {
+				return found, err
+			}
+		}
+		if err := apply(path, text, trusted); err != nil {
+			return found, err
+		}
+		if trusted {
+			found.Files = append(found.Files, path)
+		} else {
+			found.Notices = append(found.Notices, untrustedNotice(path, name))
+		}
+	}
+	return found, nil
+}
+
+func untrustedNotice(path, name string) string {
+	exception := ""
+	if name == routerFile {
+		exception = ", except that its modelFilter narrows the pool"
+	}
+	return fmt.Sprintf("%s is ignored%s: the project is not trusted. To trust it, run /trust in Pi there", path, exception)
+}
