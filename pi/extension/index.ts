@@ -1,1 +1,38 @@
-export {};
+// The extension. It turns Pi's events into requests to `pi-auto serve` and
+// applies the answers; every rule, threshold and table is in the program.
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { watchAnswers } from "./answers.ts";
+import { buildIfMissing } from "./binary.ts";
+import { Link } from "./link.ts";
+import { messageOf, notify } from "./notify.ts";
+import { activeAgent, obeyRouteNotes } from "./subagent-child.ts";
+import { routeSubagents } from "./subagents.ts";
+import { reportProblems } from "./task-declarations.ts";
+import { registerTaskMenu } from "./task-menu.ts";
+import { registerTaskProfiles } from "./task-profiles.ts";
+import { registerRouter } from "./turns.ts";
+
+export default function piAuto(pi: ExtensionAPI): void {
+	const link = new Link();
+
+	pi.on("session_start", async (_event, ctx) => {
+		// A subagent starts its program only if it needs it, and leaves the reports to its parent.
+		if (activeAgent(ctx)) return;
+		link.savesSnapshot = true;
+		try {
+			await buildIfMissing((text) => notify(ctx, text, "info"));
+			reportProblems(ctx, await link.call(ctx, "task.config"));
+			await link.call(ctx, "check");
+		} catch (error) {
+			notify(ctx, messageOf(error), "error");
+		}
+	});
+	pi.on("session_shutdown", () => link.close());
+
+	const describeFailure = watchAnswers(pi, link);
+	obeyRouteNotes(pi);
+	registerRouter(pi, link, describeFailure);
+	routeSubagents(pi, link);
+	registerTaskProfiles(pi, link, describeFailure);
+	registerTaskMenu(pi, link);
+}

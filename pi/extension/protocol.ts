@@ -1,0 +1,116 @@
+// The messages of `pi-auto serve`. docs/architecture.md describes each method.
+import type { ModelThinkingLevel } from "@earendil-works/pi-ai";
+
+const PROTOCOL_VERSION = 1;
+
+export type ProfileName = "fast" | "balanced" | "frontier" | "fav";
+export type TaskRouteErrorCode = "config-missing" | "config-disabled" | "profile-missing" | "no-route";
+
+export interface Target {
+	/** `provider/id` */
+	model: string;
+	thinkingLevel: ModelThinkingLevel;
+}
+
+export interface Classify extends Target {
+	instructions: string;
+	question: string;
+	maxTokens: number;
+	timeoutMs: number;
+}
+
+export interface Decision extends Target {
+	mode: string;
+	targetMode: string;
+	score: number;
+	/** Null when unknown. */
+	quality: number | null;
+	cost: number | null;
+	reason: string;
+	fallbacks: Target[];
+}
+
+export interface TaskModelProfile {
+	primary: Target;
+	fallback?: Target;
+}
+
+export interface TaskModelsConfig {
+	profiles: Partial<Record<ProfileName, TaskModelProfile>>;
+	tasks: Record<string, ProfileName>;
+}
+
+export interface TaskConfig {
+	path: string;
+	missing: boolean;
+	disabled: boolean;
+	value: TaskModelsConfig;
+	problems: string[];
+}
+
+export interface TaskMenu {
+	profiles: { name: ProfileName; summary: string; takesFallback: boolean }[];
+	tasks: { id: string; label: string; defaultProfile: ProfileName; profile: ProfileName }[];
+	options: { model: string; levels: ModelThinkingLevel[] }[];
+	presets: string[];
+	problems: string[];
+	revision: string;
+	status: string;
+}
+
+/** Each method's result. */
+export interface Results {
+	check: unknown;
+	answer: unknown;
+	pin: { pin: string; text: string };
+	route: Target & { classify?: Classify; status: string; moved: boolean; state?: Target };
+	resolve: Decision;
+	status: { text: string };
+	subagent: Target;
+	"subagent.command": { text: string; profile?: string };
+	"task.config": TaskConfig;
+	"task.resolve": { profile: ProfileName; routes: Target[]; error?: { code: TaskRouteErrorCode; message: string } };
+	"task.route": Target;
+	"task.menu": TaskMenu;
+	"task.save": unknown;
+}
+
+export type Method = keyof Results;
+
+export interface Request<M extends Method = Method> {
+	method: M;
+	params: object;
+	open?: { project: string; trusted: boolean; models: object[]; snapshot: boolean };
+	entries?: object[];
+}
+
+export interface Response<M extends Method = Method> {
+	id: number;
+	result: Results[M];
+	error?: { code: string; message: string };
+	notices?: string[];
+}
+
+/** The program answered, and the answer is no. */
+export class Refusal extends Error {
+	readonly code: string;
+
+	constructor(code: string, message: string) {
+		super(message);
+		this.code = code;
+	}
+}
+
+export function encode(id: number, request: Request): string {
+	return `${JSON.stringify({ v: PROTOCOL_VERSION, id, ...request })}\n`;
+}
+
+export function resultOf<M extends Method>(response: Response<M>): Results[M] {
+	if (response.error) throw new Refusal(response.error.code, response.error.message);
+	return response.result;
+}
+
+/** Returns a target as `pi --model` takes it. */
+export function reference(target: Target): string {
+	return `${target.model}:${target.thinkingLevel}`;
+}
