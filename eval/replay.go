@@ -87,7 +87,7 @@ func NewReplay(corpus *Corpus, r *router.Router, options Options) (*Replay, erro
 		p.addSession(file, func(identity uint64, at int64) bool {
 			_, repeated := seen[identity]
 			seen[identity] = struct{}{}
-			return !(repeated && file.MayRepeat) && options.covers(at)
+			return (!repeated || !file.MayRepeat) && options.covers(at)
 		})
 	}
 	if p.totals.Requests == 0 {

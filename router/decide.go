@@ -217,5 +217,6 @@ func (r *Router) NoPoints() error {
 	case !slices.ContainsFunc(r.Endpoints, func(e *Endpoint) bool { return !e.Filtered }):
 		return errors.New("modelFilter leaves no model in the pool")
 	}
-	return fmt.Errorf(`no allowed model has a score in %s; run /login in Pi for another provider, or give a model an "intelligence" or a "capabilityMode" under modelOverrides`, r.Edition.Name)
+	return fmt.Errorf("no allowed model has a score in %s; run /login in Pi for another provider, set capabilitySource to an edition that `pi-auto frontier` names, "+
+		`or give a model an "intelligence" or a "capabilityMode" under modelOverrides`, r.Edition.Name)
 }

@@ -110,7 +110,7 @@ func (a *app) replay(paths []string, f *evalFlags) error {
 	report.Warnings = append(report.Warnings, s.problems...)
 	a.warn(report.Warnings...)
 
-	inputs := append(s.files, s.pool.Origin)
+	inputs := append([]string{s.pool.Origin}, s.files...)
 	for _, file := range corpus.Sessions {
 		inputs = append(inputs, file.Path)
 	}
@@ -179,7 +179,7 @@ func (a *app) measureOutcomes(f *evalFlags) error {
 	}
 	report.Warnings = append(report.Warnings, found.Notices...)
 	a.warn(report.Warnings...)
-	inputs := append(found.Files, filepath.Join(f.outcomes, "outcomes.csv"))
+	inputs := append([]string{filepath.Join(f.outcomes, "outcomes.csv")}, found.Files...)
 	if err := writeReport(f.html, inputs, func() ([]byte, error) { return render.OutcomesHTML(report) }); err != nil {
 		return err
 	}

@@ -20,7 +20,7 @@ func EvalPage(report *eval.Report) *Page {
 	}
 	page.Line("%s.", paid)
 	page.Line("The router would have cost an estimated %s, at an estimated quality of %s.", dollars(own.Cost), figure(own.Quality, "%.1f"))
-	page.Line("%s", verdict(own))
+	page.Line("%s", verdict(own, estimated))
 	if single, found := asGoodForLess(report.Policies, own); found {
 		page.Line("One fixed model would have done as well for less: %s, %s at an estimated %s.",
 			strings.TrimPrefix(single.Name, "fixed:"), dollars(single.Cost), figure(single.Quality, "%.1f"))
@@ -44,9 +44,12 @@ func EvalPage(report *eval.Report) *Page {
 	return page
 }
 
-func verdict(policy eval.Policy) string {
+// What a replay and a set of outcomes hold equal.
+const estimated, measured = "estimated quality", "resolve rate"
+
+func verdict(policy eval.Policy, measure string) string {
 	gap := 100 * math.Abs(float64(policy.Overpay)-1)
-	const baseline = "the cheapest mix of fixed models with the same quality"
+	baseline := "the cheapest mix of fixed models with the same " + measure
 	switch policy.Verdict() {
 	case eval.Pays:
 		return fmt.Sprintf("Routing pays: it costs %.0f%% less than %s.", gap, baseline)
@@ -132,7 +135,7 @@ func addBreakdown(page *Page, report *eval.Report) {
 func OutcomesPage(report *eval.OutcomeReport) *Page {
 	page, own := &Page{}, report.Policies[0]
 	page.Line("On %s, the router resolves %s at %s for each.", count(report.Tasks, "task"), figure(own.Quality, "%.1f%%"), dollars(own.Cost))
-	page.Line("%s", verdict(own))
+	page.Line("%s", verdict(own, measured))
 	addPolicies(page, report.Policies, "cost per task", "% resolved")
 	page.Line("These results are measured. Each task was routed with a table built from the other %d of %d folds.", report.Folds-1, report.Folds)
 	page.Line("Overpay is cost over that of the cheapest mix of fixed points with the same rate; ~ is inside the noise.")

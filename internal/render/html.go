@@ -43,7 +43,7 @@ func EvalHTML(report *eval.Report) ([]byte, error) {
 	own, _ := eval.Find(report.Policies, "router")
 	plot := policyChart(report.Policies, report.Hull, "estimated cost, $ (log scale)", "estimated quality")
 	doc := document{
-		Headline: verdict(own), Tone: own.Verdict(), Page: EvalPage(report),
+		Headline: verdict(own, estimated), Tone: own.Verdict(), Page: EvalPage(report),
 		Caption: "Routing pays where a policy lies in the green area, above and left of the fixed models. Costs and quality are estimates.",
 	}
 	if t := report.Tuning; t != nil {
@@ -53,7 +53,8 @@ func EvalHTML(report *eval.Report) ([]byte, error) {
 		}
 		plot.Lines = append(plot.Lines, curve)
 		if t.Outcome == eval.Proposed {
-			doc.Headline, doc.Tone = "Now: overpay "+overpay(own)+". Once tuned: "+verdict(*t.HeldOut), t.HeldOut.Verdict()
+			doc.Headline, doc.Tone = "Once tuned, "+strings.ToLower(verdict(*t.HeldOut, estimated)), t.HeldOut.Verdict()
+			doc.Caption = "The config in force has an overpay of " + overpay(own) + ". " + doc.Caption
 		}
 	}
 	return doc.html(plot)
@@ -62,7 +63,7 @@ func EvalHTML(report *eval.Report) ([]byte, error) {
 // OutcomesHTML returns the report on measured outcomes as one self-contained page.
 func OutcomesHTML(report *eval.OutcomeReport) ([]byte, error) {
 	return document{
-		Headline: verdict(report.Policies[0]), Tone: report.Verdict, Page: OutcomesPage(report),
+		Headline: verdict(report.Policies[0], measured), Tone: report.Verdict, Page: OutcomesPage(report),
 		Caption: "Routing pays where a policy lies in the green area, above and left of the fixed points.",
 	}.html(policyChart(report.Policies, report.Hull, "mean cost of a task, $ (log scale)", "% of tasks resolved"))
 }

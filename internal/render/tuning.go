@@ -31,7 +31,7 @@ func addTuning(page *Page, t *eval.Tuning, inForce eval.Policy) {
 	page.Line("Tuned for an estimated quality of %s (%s, %d-fold cross-validation by session).", least, count(t.Candidates, "config"), t.Folds)
 	page.Line("On held-out sessions it costs an estimated %s at an estimated %s; the config in force, %s at %s.",
 		dollars(t.HeldOut.Cost), figure(t.HeldOut.Quality, "%.1f"), dollars(inForce.Cost), figure(inForce.Quality, "%.1f"))
-	page.Line("%s", verdict(*t.HeldOut))
+	page.Line("%s", verdict(*t.HeldOut, estimated))
 	addSlopes(page, *t.HeldOut, t.Slopes)
 	page.Section("Proposed change")
 	for _, change := range t.Changes {

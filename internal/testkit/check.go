@@ -1,11 +1,14 @@
 package testkit
 
 import (
+	"flag"
 	"math"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 )
 
 // Check stops the test on an error.
@@ -49,4 +52,14 @@ func Write(t testing.TB, path, text string) string {
 	Check(t, os.MkdirAll(filepath.Dir(path), 0o755))
 	Check(t, os.WriteFile(path, []byte(text), 0o644))
 	return path
+}
+
+// Property checks a property on the same inputs in every run, unless -rapid.seed asks for others.
+func Property(t *testing.T, holds func(*rapid.T)) {
+	t.Helper()
+	if seed := flag.Lookup("rapid.seed"); seed.Value.String() == "0" {
+		Check(t, seed.Value.Set("1"))
+	}
+	Check(t, flag.Set("rapid.nofailfile", "true"))
+	rapid.Check(t, holds)
 }

@@ -32,23 +32,23 @@ func (f *finder) follow(path string, named bool) error {
 	if err != nil {
 		return err
 	}
-	real, err := filepath.Abs(path)
+	realPath, err := filepath.Abs(path)
 	if err != nil {
 		return err
 	}
 	// A pipe from the shell has no real path.
-	if resolved, err := filepath.EvalSymlinks(real); err == nil {
-		real = resolved
+	if resolved, err := filepath.EvalSymlinks(realPath); err == nil {
+		realPath = resolved
 	}
-	return f.visit(path, real, info.Mode().Type(), named)
+	return f.visit(path, realPath, info.Mode().Type(), named)
 }
 
-func (f *finder) visit(path, real string, kind fs.FileMode, named bool) error {
+func (f *finder) visit(path, realPath string, kind fs.FileMode, named bool) error {
 	wanted := named || kind.IsDir() || kind.IsRegular() && strings.EqualFold(filepath.Ext(path), ".jsonl")
-	if !wanted || f.seen[real] {
+	if !wanted || f.seen[realPath] {
 		return nil
 	}
-	f.seen[real] = true
+	f.seen[realPath] = true
 	if !kind.IsDir() {
 		f.found = append(f.found, path)
 		return nil
@@ -61,7 +61,7 @@ func (f *finder) visit(path, real string, kind fs.FileMode, named bool) error {
 		case entry.Type()&fs.ModeSymlink != 0:
 			err = f.follow(filepath.Join(path, name), false)
 		default:
-			err = f.visit(filepath.Join(path, name), filepath.Join(real, name), entry.Type(), false)
+			err = f.visit(filepath.Join(path, name), filepath.Join(realPath, name), entry.Type(), false)
 		}
 		if err != nil {
 			f.warnings = append(f.warnings, fmt.Sprintf("%v, skipped", err))

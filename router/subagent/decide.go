@@ -122,14 +122,14 @@ func (x *Dispatcher) choose(d *Decision, need router.Need) error {
 func (x *Dispatcher) primary(d *Decision, need router.Need, goal router.Goal) (route router.Route, fixedLevel bool, err error) {
 	r := x.Router
 	if ref, given := x.Policy.Tiers[d.Tier]; given {
-		route, err := r.ForMode(ref, goal.Mode)
-		if err == nil && need.Obstacles(route.Endpoint) == 0 {
+		switch route, err := r.ForMode(ref, goal.Mode); {
+		case err != nil:
+			d.step(fmt.Sprintf("the policy's model for the tier is not used: %v", err))
+		case need.Obstacles(route.Endpoint) != 0:
+			d.step(need.Describe(route.Endpoint))
+		default:
 			d.step("the policy names the tier's model")
 			return route.In(need.Thinking), route.Level != pi.NoLevel, nil
-		} else if err == nil {
-			d.step(need.Describe(route.Endpoint))
-		} else {
-			d.step(fmt.Sprintf("the policy's model for the tier is not used: %v", err))
 		}
 	}
 	choice, ok := r.Choose(&need, goal)

@@ -5,12 +5,12 @@
 package chart
 
 import (
-	"bytes"
 	"image/color"
 	"maps"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"codeberg.org/go-fonts/liberation/liberationsansregular"
 	"golang.org/x/image/font/opentype"
@@ -98,11 +98,12 @@ func (c *Chart) SVG() (string, error) {
 	}
 	d.marks(marks, taken, slices.Concat(paths...))
 
-	var out bytes.Buffer
+	var out strings.Builder
 	if _, err := d.WriteTo(&out); err != nil {
 		return "", err
 	}
-	return string(out.Bytes()[bytes.Index(out.Bytes(), []byte("<svg")):]), nil
+	_, element, _ := strings.Cut(out.String(), "<svg") // after the XML prologue
+	return "<svg" + element, nil
 }
 
 func (p XY) finite() bool { return !math.IsNaN(p.X+p.Y) && !math.IsInf(p.X+p.Y, 0) }

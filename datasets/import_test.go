@@ -1,0 +1,79 @@
+package datasets
+
+import (
+	"path/filepath"
+	"testing"
+
+	"pi-auto/frontier"
+	"pi-auto/internal/testkit"
+	"pi-auto/pi"
+)
+
+func imported(t *testing.T, text string) Import {
+	t.Helper()
+	parsed, err := ParseImport("t", []byte(text))
+	testkit.Check(t, err)
+	return parsed
+}
+
+func TestATableReadsTheSameAsSpreadsheetsSaveIt(t *testing.T) {
+	for _, text := range []string{
+		"model,effort,resolve_rate,cost_per_task_usd\nm-1.5,high,80.5,1.25\n",
+		"Results\r\n\r\nModel;Effort;Resolve Rate;Cost per task USD;\r\nM-1.5;High;80,5;1,250;\r\n;;;;\r\n",
+		"sep=\t\nmodel\teffort\tresolve_rate\tcost_per_task_usd\n m-1.5 \thigh\t80.5%\t$1.25",
+	} {
+		testkit.Equal(t, []Row{{Model: "m-1.5", Effort: pi.High, Quality: 80.5, CostPerTask: 1.25}}, imported(t, text).Rows)
+	}
+}
+
+func TestRampsResultsAreAveraged(t *testing.T) {
+	parsed := imported(t, `instance_id,model,harness,resolved,agent_cost_usd
+a,fireworks_ai/glm-5p1-high,mini-swe-agent,True,1
+b,fireworks_ai/glm-5p1-high,mini-swe-agent,False,3
+a,fireworks_ai/glm-5p1-high,another,True,50
+`)
+	testkit.Equal(t, []Row{{Model: "glm-5-1", Effort: pi.High, Quality: 50, CostPerTask: 2}}, parsed.Rows)
+	testkit.Equal(t, []any{"ramp", 1}, []any{parsed.Source.Name, len(parsed.Notes)})
+}
+
+func TestAnAPIReplyGivesModelsAndEfforts(t *testing.T) {
+	parsed := imported(t, `{"data": [
+		{"name": "Made Up 2 (Adaptive Reasoning, Low Effort)", "slug": "made-up-2-low", "evaluations": {"artificial_analysis_intelligence_index": 40},
+			"artificial_analysis_intelligence_index_cost": {"cost_per_task": {"total_cost": 0.5}}, "performance_v3": {"mean_output_tokens_per_second": 90}},
+		{"name": "Made Up Max (Non-reasoning)", "slug": "made-up-max-non-reasoning", "evaluations": {"artificial_analysis_intelligence_index": 30},
+			"pricing": {"price_1m_input_tokens": 1, "price_1m_output_tokens": 5}},
+		{"name": "Unscored", "slug": "unscored", "evaluations": {"artificial_analysis_intelligence_index": null}}]}`)
+	testkit.Equal(t, []Row{
+		{Model: "made-up-2", Effort: pi.Low, Quality: 40, CostPerTask: 0.5, TPS: 90}, {Model: "made-up-max", Effort: pi.Off, Quality: 30, PriceBlended: 2},
+	}, parsed.Rows)
+}
+
+func TestABadTableIsRefusedWithItsPlace(t *testing.T) {
+	const header = "model,resolve_rate,cost_per_task_usd\n"
+	for text, want := range map[string]string{
+		header + "a,80,1\nb,eighty,1": `t:3: resolve_rate: "eighty"`,
+		header + "a,80,\"1,250\"":     "could mark decimals or thousands",
+		header + "a,80,1,5":           "t:2: 4 cells under a header of 3",
+		header + "a,80,1\nA,70,1":     "t:3: A is listed twice",
+		header + "a,180,1":            "from 0 to 100",
+		header + "a,0.8,1":            "not as fractions",
+		header + "a,80,":              "no row has a cost",
+		"name,score\na,1":             "no header row with the columns model",
+	} {
+		_, err := ParseImport("t", []byte(text))
+		testkit.Fails(t, err, want)
+	}
+}
+
+func TestAnEditionOfVersionOneOpensWithScaledBands(t *testing.T) {
+	dir := t.TempDir()
+	testkit.Write(t, filepath.Join(dir, "mine.json"), `{"version": 1, "source": "ramp", "date": "2027-01-01", "rows": [
+		{"model": "m", "effort": "high", "quality": 75, "costPerTask": 2, "priceBlended": 3, "indexCost": 4, "tps": 5, "coding": 6, "agentic": 7}]}`)
+	library, err := OpenLibrary(dir)
+	testkit.Check(t, err)
+	editions, _, err := library.Select("ramp")
+	testkit.Check(t, err)
+	testkit.Equal(t, []Row{{"m", pi.High, 75, 2, 3, 4, 5, 6, 7}}, editions[0].Rows)
+	testkit.Equal(t, frontier.Bands{0, 64.4, 68.7, 73}, editions[0].Bands)
+	testkit.Equal(t, editions[1].Bands, editions[0].Bands) // ramp-v2 has the same best score
+}

@@ -1,0 +1,44 @@
+package eval
+
+import (
+	"fmt"
+	"path/filepath"
+	"testing"
+
+	"pi-auto/internal/testkit"
+	"pi-auto/router"
+)
+
+func outcomeSet(t *testing.T, extraRows string) (*OutcomeSet, error) {
+	dir, tasks, rows := t.TempDir(), "", "task,model,effort,resolved,cost_usd,requests\n"
+	for i := range 20 {
+		tasks += fmt.Sprintf("{\"task\": \"t%d\", \"prompt_chars\": 50}\n", i)
+		// The weak model solves the even tasks quickly, and flounders on the odd ones.
+		rows += fmt.Sprintf("t%d,weak,low,%d,1,%d\nt%[1]d,strong,high,1,10,30\n", i, 1-i%2, 5+95*(i%2))
+	}
+	testkit.Write(t, filepath.Join(dir, "tasks.jsonl"), tasks)
+	testkit.Write(t, filepath.Join(dir, "outcomes.csv"), rows+extraRows)
+	return ReadOutcomes(dir)
+}
+
+func TestMeasuredOutcomesByHand(t *testing.T) {
+	set, err := outcomeSet(t, "t0,other,,,1,\nt1,other,,1,,\n")
+	testkit.Check(t, err)
+	config := router.DefaultConfig()
+	config.Escalation = &router.Escalation{AfterRequests: 10, Mode: 3}
+	report, err := set.Report(config.Policy)
+	testkit.Check(t, err)
+	testkit.Equal(t, 2, report.LeftOut)
+	for name, want := range map[string]Spot{"router": {1, 50}, "fixed:strong:high": {10, 100}, "oracle": {5.5, 100}, "escalation": {(1 + 0.1 + 10) / 2, 100}} {
+		got := policy(t, report.Policies, name)
+		testkit.Near(t, want.Cost, float64(got.Cost))
+		testkit.Near(t, want.Quality, float64(got.Quality))
+	}
+}
+
+func TestABadOutcomeRowIsNamed(t *testing.T) {
+	for row, want := range map[string]string{"t99,weak,low,1,1,1": "not in tasks.jsonl", "t0,weak,low,1,1,1": "second row", "t0,x,,2,1,1": "share from 0 to 1", "t0,x,,1,free,1": `cost_usd: "free"`} {
+		_, err := outcomeSet(t, row)
+		testkit.Fails(t, err, "outcomes.csv:42: ", want)
+	}
+}

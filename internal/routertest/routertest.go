@@ -1,0 +1,60 @@
+// Package routertest builds routers for tests.
+package routertest
+
+import (
+	"fmt"
+
+	"pgregory.net/rapid"
+
+	"pi-auto/datasets"
+	"pi-auto/internal/madeup"
+	"pi-auto/pi"
+	"pi-auto/router"
+)
+
+// T is a test or a property check.
+type T interface {
+	Helper()
+	Fatal(...any)
+}
+
+// New returns a router under the default config with some config files laid over it.
+func New(t T, pool []pi.Model, layers ...string) *router.Router {
+	t.Helper()
+	config := router.DefaultConfig()
+	for _, layer := range layers {
+		var err error
+		if config, err = config.Merge("config.json", []byte(layer), datasets.Library{}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	r, err := router.New(config, pool, datasets.Library{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+// MadeUp returns a router over the made-up pool.
+func MadeUp(t T, layers ...string) *router.Router {
+	t.Helper()
+	return New(t, madeup.Pool(), append([]string{madeup.Config}, layers...)...)
+}
+
+// DrawPool draws models at the providers p0 to p2, and the config layers that
+// rate them. The values are few, so that ties are common.
+func DrawPool(t *rapid.T) (pool []pi.Model, layers []string) {
+	layers = []string{`{"capabilitySource": "ramp-v1"}`}
+	for i := range rapid.IntRange(1, 10).Draw(t, "models") {
+		price := rapid.SampledFrom([]float64{0, 0.1, 0.5, 1, 2, 3, 10}).Draw(t, "price")
+		window := rapid.SampledFrom([]int{32_000, 128_000, 200_000, 1_000_000}).Draw(t, "window")
+		model := madeup.Model(fmt.Sprint("p", rapid.IntRange(0, 2).Draw(t, "provider")), fmt.Sprintf("m%c", 'a'+i), price, 4*price, window)
+		model.Reasoning = rapid.Bool().Draw(t, "reasons")
+		if rapid.Bool().Draw(t, "text only") {
+			model.Input = nil
+		}
+		pool = append(pool, model)
+		layers = append(layers, fmt.Sprintf(`{"modelOverrides": {%q: {"intelligence": %d}}}`, model.Key(), 2*rapid.IntRange(30, 45).Draw(t, "quality")))
+	}
+	return pool, layers
+}

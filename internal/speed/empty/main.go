@@ -1,0 +1,4 @@
+// Empty is the baseline for start-up time.
+package main
+
+func main() {}
