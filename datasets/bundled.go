@@ -2,7 +2,6 @@ package datasets
 
 import (
 	"embed"
-	"io/fs"
 )
 
 //go:embed sources.json
@@ -11,12 +10,20 @@ var sourcesFile []byte
 //go:embed ramp/*.csv
 var rampTables embed.FS
 
-// bundledTable returns an edition's CSV, unless this build leaves it out.
-func bundledTable(source, edition string) ([]byte, bool) {
-	for _, tables := range []embed.FS{rampTables, aaTables} {
-		if text, err := fs.ReadFile(tables, source+"/"+edition+".csv"); err == nil {
-			return text, true
+// parseBundled returns the source's editions, less those that this build leaves out.
+func (s *Source) parseBundled() (editions []*Edition) {
+	for _, scale := range s.Editions {
+		for _, tables := range []embed.FS{rampTables, aaTables} {
+			text, err := tables.ReadFile(s.Name + "/" + scale.Name + ".csv")
+			if err != nil {
+				continue
+			}
+			rows, _, err := parseTable(scale.Name, text)
+			if err != nil {
+				panic("datasets: a bundled table is broken: " + err.Error())
+			}
+			editions = append(editions, s.edition(scale, rows))
 		}
 	}
-	return nil, false
+	return editions
 }

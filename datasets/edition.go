@@ -22,6 +22,8 @@ type Source struct {
 	MediumStartsAbove bool `json:"mediumStartsAbove"`
 	// Editions are the bundled ones, oldest first. The first sets the source's scale.
 	Editions []Scale `json:"editions"`
+
+	bundled func() []*Edition
 }
 
 // A Scale names an edition and says what its scores mean.

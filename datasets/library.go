@@ -17,6 +17,9 @@ var Sources = sync.OnceValue(func() []*Source {
 	if err := json.Unmarshal(sourcesFile, &sources); err != nil {
 		panic("datasets: the bundled sources.json is broken: " + err.Error())
 	}
+	for _, source := range sources {
+		source.bundled = sync.OnceValue(source.parseBundled)
+	}
 	return sources
 })
 
@@ -36,18 +39,9 @@ type Library struct {
 	Imported []*Edition
 }
 
-// Editions returns a source's editions, newest first. It parses their tables.
+// Editions returns a source's editions, newest first.
 func (l Library) Editions(source *Source) []*Edition {
-	var editions []*Edition
-	for _, scale := range source.Editions {
-		if text, ok := bundledTable(source.Name, scale.Name); ok {
-			rows, _, err := parseTable(scale.Name, text)
-			if err != nil {
-				panic("datasets: a bundled table is broken: " + err.Error())
-			}
-			editions = append(editions, source.edition(scale, rows))
-		}
-	}
+	editions := slices.Clone(source.bundled())
 	for _, edition := range l.Imported {
 		if edition.Source == source {
 			editions = append(editions, edition)

@@ -1,6 +1,7 @@
 package difficulty
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"unicode/utf8"
 )
@@ -41,7 +42,21 @@ type Content struct {
 }
 
 // Text returns the size of a message that is just text.
-func Text(text string) Content { return Content{Chars: utf8.RuneCountInString(text)} }
+func Text(text string) Content {
+	// Reading sessions counts all their text, and utf8.RuneCountInString would be a sixth of the work.
+	// A byte that starts with the bits 10 continues a character.
+	chars := len(text)
+	for ; len(text) >= 8; text = text[8:] {
+		word := binary.LittleEndian.Uint64([]byte(text[:8]))
+		chars -= bits.OnesCount64(word &^ (word << 1) & 0x8080808080808080)
+	}
+	for i := range len(text) {
+		if !utf8.RuneStart(text[i]) {
+			chars--
+		}
+	}
+	return Content{Chars: chars}
+}
 
 // Tokens estimates the tokens in the content.
 func (c Content) Tokens() int {

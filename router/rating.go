@@ -9,6 +9,7 @@ import (
 	"pi-auto/canonical"
 	"pi-auto/costs"
 	"pi-auto/datasets"
+	"pi-auto/frontier"
 	"pi-auto/pi"
 	"pi-auto/pi/catalog"
 )
@@ -187,6 +188,9 @@ func bestEdition(newestFirst []*datasets.Edition, endpoints []*Endpoint) *datase
 	best, bestMode := newestFirst[0], -1
 	for _, edition := range newestFirst {
 		for _, e := range endpoints {
+			if bestMode == int(frontier.Ultra) {
+				return best
+			}
 			if len(newestFirst) == 1 || !e.automatic() {
 				continue
 			}

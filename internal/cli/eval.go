@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"time"
 
@@ -80,6 +81,9 @@ func (a *app) replay(paths []string, f *evalFlags) error {
 		}
 		paths = []string{dir}
 	}
+	// Reading makes much garbage and keeps little, so the collector would run all
+	// the time. This untouched block, which takes no memory, spaces its runs out.
+	defer runtime.KeepAlive(make([]byte, 8<<20))
 	corpus, err := eval.Read(paths)
 	if err != nil {
 		return err

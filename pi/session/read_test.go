@@ -108,3 +108,13 @@ func BenchmarkRead(b *testing.B) {
 		testkit.Check(b, err)
 	}
 }
+
+func FuzzAnyLineIsReadOrSkipped(f *testing.F) {
+	for line := range strings.Lines(newSession().Turn("a\nb", 2).Entry("compaction", madeup.Object{"summary": "\x1b", "firstKeptEntryIndex": 2}).String()) {
+		f.Add(line)
+	}
+	f.Fuzz(func(t *testing.T, line string) {
+		file := read(t, newSession().Turn("one", 1).String()+line+"\n"+newSession().Turn("two", 1).String())
+		testkit.Equal(t, true, len(file.Replies) >= 2)
+	})
+}
