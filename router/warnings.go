@@ -30,6 +30,9 @@ func (r *Router) Warnings() []string {
 	return warnings
 }
 
+// Each suggestion compares a name with the whole pool.
+const mostSuggestions = 10
+
 func (r *Router) overrideWarnings() (warnings []string) {
 	matched := map[string][]*Endpoint{}
 	for _, e := range r.Endpoints {
@@ -40,6 +43,8 @@ func (r *Router) overrideWarnings() (warnings []string) {
 	for _, key := range slices.Sorted(maps.Keys(r.Config.ModelOverrides)) {
 		endpoints := matched[key]
 		switch {
+		case len(endpoints) == 0 && len(warnings) >= mostSuggestions:
+			warnings = append(warnings, fmt.Sprintf("modelOverrides: %q matches no model in the pool", key))
 		case len(endpoints) == 0:
 			nearest, _ := suggest.Nearest(key, slices.Sorted(maps.Keys(r.byKey)))
 			warnings = append(warnings, fmt.Sprintf("modelOverrides: %q matches no model in the pool; the nearest is %q", key, nearest))

@@ -32,7 +32,7 @@ func (a *app) taskCommand() *cobra.Command {
 			if err := task.CheckID(args[0]); err != nil {
 				return usageError{err}
 			}
-			if _, assigned := config.Tasks[args[0]]; !assigned && !command.Flags().Changed("default") {
+			if _, assigned := config.Tasks[args[0]]; !assigned && !config.Disabled && !command.Flags().Changed("default") {
 				return usagef("%s has no profile assigned; give --default PROFILE", args[0])
 			}
 			return a.resolveTask(config, config.ProfileOf(args[0], declared))
