@@ -21,20 +21,19 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"pi-auto": ma
 
 var examples, _ = filepath.Abs("../../examples")
 
-// Each script starts in an empty home. $POOL, $CONFIG and $SESSIONS are the made-up ones.
+// setUp gives a script an empty agent folder. $POOL, $CONFIG and $SESSIONS are the made-up ones.
+func setUp(env *testscript.Env) error {
+	env.Setenv("PI_CODING_AGENT_DIR", filepath.Join(env.WorkDir, "agent"))
+	env.Setenv("TZ", "UTC")
+	env.Setenv("POOL", filepath.Join(examples, "pool.json"))
+	env.Setenv("CONFIG", filepath.Join(examples, "model-router.json"))
+	env.Setenv("SESSIONS", filepath.Join(examples, "sessions"))
+	return nil
+}
+
 func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{
-		Dir: "testdata",
-		Setup: func(env *testscript.Env) error {
-			env.Setenv("PI_CODING_AGENT_DIR", filepath.Join(env.WorkDir, "agent"))
-			env.Setenv("TZ", "UTC")
-			env.Setenv("POOL", filepath.Join(examples, "pool.json"))
-			env.Setenv("CONFIG", filepath.Join(examples, "model-router.json"))
-			env.Setenv("SESSIONS", filepath.Join(examples, "sessions"))
-			return nil
-		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "write": write},
-	})
+	commands := map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "write": write}
+	testscript.Run(t, testscript.Params{Dir: "testdata", Setup: setUp, Cmds: commands})
 }
 
 // exits CODE ARGS... runs pi-auto and requires that exit code.
