@@ -33,6 +33,8 @@ type History struct {
 type Turn struct {
 	PromptLength int
 	Requests     int
+	// Steers is set when the user wrote between a tool's result and the model's next reply.
+	Steers bool
 }
 
 // Content is the size of one message.
@@ -82,8 +84,8 @@ func (h *History) AddMessage(c Content, isToolResult bool) {
 
 // AddPrompt adds a message of the user's, which starts a turn.
 func (h *History) AddPrompt(c Content, promptLength int) {
+	h.Turn = Turn{PromptLength: promptLength, Steers: h.recentTools&1 == 1}
 	h.AddMessage(c, false)
-	h.Turn = Turn{PromptLength: promptLength}
 }
 
 // AddResponse adds a reply. Its content counts only when the provider reported no prompt tokens.

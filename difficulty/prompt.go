@@ -12,7 +12,7 @@ const wideCharacter = 3
 
 // OwnWords returns a prompt without the blocks that the agent put into it.
 func OwnWords(prompt string) string {
-	for _, tag := range [...]string{"skill", "system-reminder"} {
+	for _, tag := range [...]string{"skill", "system-reminder", "file"} {
 		prompt = withoutBlocks(prompt, "<"+tag, "</"+tag+">")
 	}
 	return strings.TrimSpace(prompt)

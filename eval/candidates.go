@@ -41,10 +41,17 @@ func candidates(inForce router.Policy, points []*router.Point) []router.Policy {
 			list = append(list, pairPolicies(plain, cheap, strong)...)
 		}
 	}
+	// A mode that only a pin can reach keeps the user's own entry.
+	for i := range list {
+		named := map[frontier.Mode]string{}
+		maps.Copy(named, inForce.ModeModels)
+		maps.Copy(named, list[i].ModeModels)
+		list[i].ModeModels = named
+	}
 	return append(list, frontierPolicies(plain)...)
 }
 
-// modesUpTo names a point for low to top. Higher modes stay with the frontier, so that a pin still reaches them.
+// modesUpTo names a point for low to top. Higher modes stay as they are, so that a pin still reaches them.
 func modesUpTo(top frontier.Mode, point *router.Point) map[frontier.Mode]string {
 	models := map[frontier.Mode]string{}
 	for _, mode := range frontier.Modes[:top+1] {

@@ -39,7 +39,7 @@ func tuned(t *testing.T, r *router.Router, below float64, sessions []*madeup.Ses
 
 func TestTheTunerFindsAPlantedEscalation(t *testing.T) {
 	// Only passing three requests tells a long turn from a short one.
-	tuning := tuned(t, routertest.MadeUp(t, twoModels), 4.2, sessionsOf(10, func(i int) (string, int) {
+	tuning := tuned(t, routertest.MadeUp(t, twoModels, `{"modeModels": {"ultra": "orbit/big:high"}}`), 4.2, sessionsOf(10, func(i int) (string, int) {
 		if i%10 == 9 {
 			return "go", 40
 		}
@@ -47,6 +47,7 @@ func TestTheTunerFindsAPlantedEscalation(t *testing.T) {
 	}))
 	testkit.Equal(t, Proposed, tuning.Outcome)
 	testkit.Equal(t, &router.Escalation{AfterRequests: 3, Mode: frontier.High}, tuning.Policy.Escalation)
+	testkit.Equal(t, "orbit/big:high", tuning.Policy.ModeModels[frontier.Ultra])
 	testkit.Equal(t, Pays, tuning.HeldOut.Verdict())
 }
 

@@ -51,7 +51,7 @@ type ContextCap struct {
 // CacheAware is the "cacheAware" key of the config.
 type CacheAware struct {
 	Enabled                 bool    `json:"enabled" doc:"Apply the cache rule."`
-	DowngradeMarginUsd      float64 `json:"downgradeMarginUsd" min:"0" doc:"The saving that a move down must beat."`
+	DowngradeMarginUsd      float64 `json:"downgradeMarginUsd" min:"0" doc:"How much cheaper a turn must be on a weaker model."`
 	MinTurnsBetweenSwitches int     `json:"minTurnsBetweenSwitches" min:"0" doc:"The turns that must pass before a move down."`
 }
 

@@ -34,6 +34,14 @@ func TestAMistakeInAConfigIsNamedWithItsPlace(t *testing.T) {
 	}
 }
 
+func TestOnlyTheFilterOfAnUntrustedFileHasToBeRight(t *testing.T) {
+	filter, err := router.FilterIn("c.json", []byte(`{"other": 1, "router": {"capabilitySource": "theirs", "modelFilter": {"exclude": ["a"]}}}`))
+	testkit.Check(t, err)
+	testkit.Equal(t, router.Filter{Exclude: []string{"a"}}, filter)
+	_, err = router.FilterIn("c.json", []byte(`{"modelFliter": {}}`))
+	testkit.Fails(t, err, `did you mean "modelFilter"`)
+}
+
 func TestALaterLayerOverridesKeyByKey(t *testing.T) {
 	config := routertest.New(t, nil,
 		`{"weights": {"toolDensity": 0.9}, "modelFilter": {"include": ["a"], "exclude": ["b"]}, "escalation": {"afterRequests": 8, "mode": "high"}, "classifier": "off"}`,

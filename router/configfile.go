@@ -1,11 +1,14 @@
 package router
 
 import (
+	"slices"
+
 	"github.com/tailscale/hujson"
 
 	"pi-auto/datasets"
 	"pi-auto/internal/files"
 	"pi-auto/internal/jsonc"
+	"pi-auto/internal/suggest"
 )
 
 // ConfigLimit is the largest config file that is read.
@@ -25,6 +28,29 @@ func (c Config) Merge(name string, text []byte, library datasets.Library) (Confi
 	if err != nil {
 		return c, err
 	}
+	return c.merge(doc, library)
+}
+
+// FilterIn returns a config file's modelFilter. Its other settings may be wrong,
+// but a key that looks like a slip for the filter's is still an error.
+func FilterIn(name string, text []byte) (Filter, error) {
+	doc, err := jsonc.Parse(name, text)
+	if err != nil {
+		return Filter{}, err
+	}
+	for _, value := range []*hujson.Value{settingsOf(doc), &doc.Root} {
+		if object, ok := value.Value.(*hujson.Object); ok {
+			object.Members = slices.DeleteFunc(object.Members, func(member hujson.ObjectMember) bool {
+				_, edits := suggest.Nearest(jsonc.Key(&member), []string{"modelFilter", "router"})
+				return edits > 2
+			})
+		}
+	}
+	config, err := Config{}.merge(doc, datasets.Library{})
+	return config.ModelFilter, err
+}
+
+func (c Config) merge(doc *jsonc.Document, library datasets.Library) (Config, error) {
 	file := configFile{Router: c, Config: c}
 	if err := doc.Decode(&doc.Root, "", &file); err != nil {
 		return c, err

@@ -83,9 +83,9 @@ func (r *Router) setTarget(request *Request, need *Need, d *Decision) {
 	}
 	state.Position = difficulty.Position(state.Target, state.Score)
 
-	if request.Pin != "" && !request.History.Answered {
-		state.Pin, state.FollowUp, d.Cause = request.Pin, false, Pinned
-		if mode, ok := request.Pin.Mode(); ok {
+	if pin := pinOf(request); pin != "" {
+		state.Pin, state.FollowUp, d.Cause = pin, false, Pinned
+		if mode, ok := pin.Mode(); ok {
 			state.Target, state.Position = mode, 0.5
 		}
 		return
@@ -104,6 +104,17 @@ func (r *Router) setTarget(request *Request, need *Need, d *Decision) {
 	}
 }
 
+// pinOf returns the pin that counts. Steering a pinned turn does not end its pin.
+func pinOf(request *Request) difficulty.Pin {
+	switch {
+	case !request.History.Answered:
+		return request.Pin
+	case request.History.Turn.Steers:
+		return request.State.Pin
+	}
+	return ""
+}
+
 func (d *Decision) retarget(mode frontier.Mode, cause Cause) {
 	d.State.Target, d.State.Position, d.Cause = mode, 0, cause
 }
@@ -118,6 +129,10 @@ func (r *Router) highestMode(contextTokens int) frontier.Mode {
 func (r *Router) continueTurn(request *Request, need *Need, d *Decision) error {
 	state := &d.State
 	d.Cause = Continued
+	// A fallback has answered. Work that an extension starts can go on for hours with no new turn.
+	if request.Reason == Continuation && request.Previous.Model == state.Model {
+		state.Retries = 0
+	}
 	_, named := state.Pin.Model()
 	current, known := r.routeOf(state.Model, state.Level)
 	if named && current.Point != nil {

@@ -67,6 +67,7 @@ func TestOnlyTheUsersOwnWordsMakeAPromptLong(t *testing.T) {
 	for prompt, want := range map[string]string{
 		`<skill name="style" location="/x">` + ofLength(2000) + "</skill>\n\nprint the current branch": "acme/small",
 		"<system-reminder>" + ofLength(2000) + "</system-reminder> print the current branch":           "acme/small",
+		`<file name="/a.txt">` + ofLength(2000) + "</file> count the lines":                            "acme/small",
 		"<skillet>" + ofLength(2000) + "</skill>":                                                      "acme/mid",
 		strings.Repeat("订单服务在高并发下会重复扣款，请找出根本原因并修改事务与重试逻辑。", 10):                                        "acme/mid",
 		strings.Repeat(english, 10): "acme/mid",
@@ -130,6 +131,16 @@ func TestPins(t *testing.T) {
 	testkit.Fails(t, err, `"orbit/bigg"`, `did you mean "orbit/big"`)
 }
 
+func TestSteeringAPinnedTurnKeepsThePin(t *testing.T) {
+	for _, pin := range []string{"@ultra", "@model:orbit/top"} {
+		c := talk(t, routertest.MadeUp(t))
+		c.say(pin + " x")
+		c.answer(100, 0).History.AddMessage(difficulty.Content{}, true)
+		testkit.Equal(t, "orbit/top", c.say(ofLength(145)))
+		testkit.Equal(t, "acme/small", c.answer(100, cold).say(ofLength(145)))
+	}
+}
+
 func TestOneModelsTroubleSparesItsSiblings(t *testing.T) {
 	testkit.Equal(t, "orbit/big", talk(t, routertest.MadeUp(t)).fail("orbit/top", 529).say("@ultra x"))
 	testkit.Equal(t, "acme/mid", talk(t, routertest.MadeUp(t)).fail("orbit/top", 429).say("@ultra x"))
@@ -153,6 +164,9 @@ func TestRetriesGoToAnotherProviderFirstAndAreBounded(t *testing.T) {
 		picks = append(picks, c.fail(c.last.Key, 529).decide(router.Retry))
 	}
 	testkit.Equal(t, []string{"orbit/top", "acme/mid", "orbit/big", "orbit/big"}, picks)
+
+	c.answer(100, time.Hour).decide(router.Continuation)
+	testkit.Equal(t, "acme/mid", c.fail("orbit/big", 429).decide(router.Retry))
 
 	off := talk(t, routertest.MadeUp(t, `{"quota": {"inTurnRetry": false}}`))
 	off.say("@ultra x")

@@ -18,17 +18,19 @@ type Filter struct {
 func (f Filter) apply(endpoints []*Endpoint) (warnings []string) {
 	matches := func(list, term string) []bool {
 		term = strings.ToLower(strings.TrimSpace(term))
-		// "anthropic" must not admit a reseller of Anthropic's models, even when
-		// the reseller is all that the pool has.
-		providersOnly := list == "include" && (slices.Contains(catalog.Providers(), term) ||
-			slices.ContainsFunc(endpoints, func(e *Endpoint) bool { return strings.Contains(strings.ToLower(e.Model.Provider), term) }))
+		matchesKey := func(e *Endpoint) bool { return strings.Contains(strings.ToLower(e.Key), term) }
+		// Neither "anthropic" nor "anthropic/claude" may admit a reseller of
+		// Anthropic's models, even when the reseller is all that the pool has.
+		provider, id, hasID := strings.Cut(term, "/")
+		atProvider := func(e *Endpoint) bool { return strings.Contains(strings.ToLower(e.Model.Provider), provider) }
+		if list == "include" && provider != "" && (slices.Contains(catalog.Providers(), provider) || slices.ContainsFunc(endpoints, atProvider)) {
+			matchesKey = func(e *Endpoint) bool {
+				return atProvider(e) && (!hasID || strings.HasSuffix(strings.ToLower(e.Model.Provider), provider) && strings.HasPrefix(strings.ToLower(e.Model.ID), id))
+			}
+		}
 		matched := make([]bool, len(endpoints))
 		for i, e := range endpoints {
-			text := e.Key
-			if providersOnly {
-				text = e.Model.Provider
-			}
-			matched[i] = strings.Contains(strings.ToLower(text), term)
+			matched[i] = matchesKey(e)
 		}
 		if !slices.Contains(matched, true) {
 			warnings = append(warnings, fmt.Sprintf("modelFilter.%s: %q matches nothing in the pool", list, term))

@@ -96,8 +96,8 @@ func (n *Need) shortfall(e *Endpoint) shortfall {
 	return s
 }
 
-// milder prefers fewer obstacles, then a model that did not itself fail, then
-// the first to recover, then the largest window.
+// milder ranks by obstacles. Among cooling models a mere sibling of the failed one
+// is the better bet, and after that the shorter wait; among small windows, the larger.
 func (s shortfall) milder(other shortfall) bool {
 	switch {
 	case s.obstacles != other.obstacles:

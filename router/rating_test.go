@@ -138,6 +138,17 @@ func TestAnEffortThatCannotRunGivesNoPoint(t *testing.T) {
 	testkit.Mentions(t, r.Skipped()[0].Reason, "cannot run at xhigh")
 }
 
+func TestAnIncludedModelAdmitsNoReseller(t *testing.T) {
+	for term, want := range map[string]string{"openai/gpt-6.2-sol": "openai", "openai/": "openai", "z-ai/glm": "openrouter", "openrouter/openai/": "openrouter"} {
+		r := routertest.New(t, modelsOf("openai", "openrouter"), fmt.Sprintf(`{"modelFilter": {"include": [%q]}}`, term))
+		providers := map[string]bool{}
+		for _, point := range r.Points {
+			providers[point.Model.Provider] = true
+		}
+		testkit.Equal(t, map[string]bool{want: true}, providers)
+	}
+}
+
 func TestAnIncludedProviderAdmitsNoReseller(t *testing.T) {
 	r := routertest.New(t, modelsOf("anthropic", "openrouter"), `{"modelFilter": {"include": ["Anthropic"], "exclude": ["FABLE", "nothing"]}}`)
 	testkit.Equal(t, true, len(r.Points) > 0)

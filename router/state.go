@@ -32,7 +32,7 @@ type State struct {
 	// Classified is set when Verdict is the classifier's for this turn.
 	Classified bool               `json:"classified,omitempty"`
 	Verdict    classifier.Verdict `json:"verdict,omitzero"`
-	// Retries counts the turn's moves to a fallback.
+	// Retries counts the moves to a fallback since a model last answered.
 	Retries int `json:"retries,omitempty"`
 }
 

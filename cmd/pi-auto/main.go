@@ -1,5 +1,5 @@
-// Pi-auto picks a model and effort for each piece of work that the Pi coding
-// agent does, and shows on recorded sessions what that costs and buys.
+// Pi-auto routes the Pi coding agent's turns, subagents and background tasks
+// between models, and replays recorded sessions to show whether that pays.
 package main
 
 import (

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -86,5 +87,5 @@ func (a *app) importTable(path string, f *importFlags) error {
 	} else {
 		inUse = s.Edition.Name
 	}
-	return a.print(render.ImportOf(onEdition, inUse))
+	return a.print(render.ImportOf(onEdition, inUse, filepath.Join(a.EditionsDir(), edition.Name+".json")))
 }

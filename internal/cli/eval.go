@@ -98,6 +98,9 @@ func (a *app) replay(paths []string, f *evalFlags) error {
 	if err != nil {
 		return err
 	}
+	if s.pool.Assumed && len(s.Endpoints) == 0 {
+		return errors.New("no provider in these sessions is in Pi's catalogue; give --models")
+	}
 	replay, err := eval.NewReplay(corpus, s.Router, options)
 	if err != nil {
 		a.warn(corpus.Warnings...)

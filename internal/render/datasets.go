@@ -59,7 +59,7 @@ type Import struct {
 }
 
 // ImportOf describes the edition of a router that was built on it.
-func ImportOf(r *router.Router, inUse string) (Import, *Page) {
+func ImportOf(r *router.Router, inUse, path string) (Import, *Page) {
 	view := Import{EditionOf(r.Edition), []string{}, []string{}, inUse}
 	for _, e := range r.Endpoints {
 		if len(e.Points()) > 0 {
@@ -72,7 +72,7 @@ func ImportOf(r *router.Router, inUse string) (Import, *Page) {
 	page.Line("Stored %s: %s, dated %s. %s", view.Name, count(view.Rows, "row"), view.Date, bands(&r.Edition.Bands))
 	page.Line("It covers %d of your %s: %s", len(view.Covered), count(len(r.Endpoints), "model"), listOr(view.Covered, "none"))
 	if inUse == view.Name {
-		page.Line("It is now the edition in use.")
+		page.Line("It is now the edition in use, so no other model is picked unless it has an override. To undo that, delete %s.", path)
 	} else {
 		page.Line(`To use it, set "capabilitySource": %q in model-router.json.`, view.Name)
 	}

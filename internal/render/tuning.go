@@ -3,6 +3,7 @@ package render
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"pi-auto/eval"
@@ -37,6 +38,10 @@ func addTuning(page *Page, t *eval.Tuning, inForce eval.Policy) {
 	for _, change := range t.Changes {
 		page.Line("- %q: %s", change.Key, oneLine(change.From))
 		page.Line("+ %q: %s", change.Key, oneLine(change.To))
+	}
+	if slices.ContainsFunc(t.Changes, func(change eval.Change) bool { return change.Key == "modeModels" || change.Key == "willingness" }) {
+		page.Section("")
+		page.Line("Subagent tiers and automatic task profiles follow these modes too; check `pi-auto subagent` and `pi-auto task status`.")
 	}
 }
 

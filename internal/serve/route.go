@@ -2,28 +2,17 @@ package serve
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"time"
 
 	json "github.com/goccy/go-json"
 
 	"pi-auto/difficulty"
-	"pi-auto/eval"
 	"pi-auto/internal/render"
 	"pi-auto/pi"
-	"pi-auto/pi/session"
 	"pi-auto/router"
 	"pi-auto/router/quota"
 )
-
-func (s *server) momentAt(leaf string) (session.Moment, error) {
-	moment, known := s.tree.At(leaf)
-	if !known {
-		return moment, errors.New("the request names a session entry that was never sent")
-	}
-	return moment, nil
-}
 
 type pinParams struct {
 	Leaf string `json:"leaf"`
@@ -66,13 +55,11 @@ func (f *failed) reason() router.Reason {
 }
 
 type routeParams struct {
-	Leaf     string          `json:"leaf"`
+	conversation
 	Thinking pi.Level        `json:"thinking"`
 	State    json.RawMessage `json:"state"`
 	Pin      difficulty.Pin  `json:"pin"`
 	Failed   *failed         `json:"failed"`
-	// Direct holds the messages of a call outside the conversation.
-	Direct []json.RawMessage `json:"direct"`
 	// Classified is the outcome of the call that the last result asked for.
 	Classified *classified `json:"classified"`
 	// DryRun only asks whether the turn would move.
@@ -118,21 +105,17 @@ func (s *server) route(p *routeParams) (routeResult, error) {
 }
 
 func (s *server) requestFor(p *routeParams) (*router.Router, router.Request, error) {
-	moment, err := s.momentAt(p.Leaf)
+	request, newTurn, err := s.requestIn(&p.conversation)
 	if err != nil {
-		return nil, router.Request{}, err
+		return nil, request, err
 	}
-	request := eval.RequestAt(&moment, s.tree.Replies)
 	request.Now, request.Thinking, request.Pin = s.now, p.Thinking, cmp.Or(p.Pin, request.Pin)
 	request.State, _ = router.ParseState(p.State)
 	load := s.current
 	switch {
 	case p.Direct != nil:
 		request.Reason = router.Direct
-		if request.History, err = historyOf(p.Direct); err != nil {
-			return nil, request, err
-		}
-	case moment.NewTurn:
+	case newTurn:
 		load = s.reload
 	default:
 		request.Reason = p.Failed.reason()
@@ -143,16 +126,6 @@ func (s *server) requestFor(p *routeParams) (*router.Router, router.Request, err
 	}
 	request.Cooldowns = s.need(r).Cooldowns
 	return r, request, nil
-}
-
-func historyOf(messages []json.RawMessage) (difficulty.History, error) {
-	var tree session.Tree
-	for i, message := range messages {
-		if tree.Add(message) != nil {
-			return difficulty.History{}, fmt.Errorf("message number %d cannot be read", i+1)
-		}
-	}
-	return tree.Latest().History, nil
 }
 
 // report tells the user what they should know of a decision, and logs it.

@@ -17,7 +17,7 @@ import (
 func exchange(t *testing.T, lines string) []string {
 	w := workspace.Workspace{Folder: pi.Folder{Dir: t.TempDir()}}
 	testkit.Write(t, w.WritablePath(), madeup.Config)
-	opening, err := json.Marshal(request{Version: 1, Method: "check", Open: &openParams{Models: madeup.Pool()}})
+	opening, err := json.Marshal(madeup.Object{"v": 1, "method": "check", "open": madeup.Object{"models": madeup.Pool()}})
 	testkit.Check(t, err)
 	var output bytes.Buffer
 	testkit.Check(t, Run(strings.NewReader(string(opening)+"\n"+lines), &output, w, func() time.Time { return madeup.Morning }))
@@ -25,6 +25,8 @@ func exchange(t *testing.T, lines string) []string {
 }
 
 var requests = map[string]string{
+	`{"v":1,"method":"route","open":{"models":[{"provider":"a","id":"odd","contextWindow":1.5},{"provider":"acme","id":"mid"}]}}`: `a/odd is left out of the pool`,
+	`{"v":1,"method":"task.route","params":{"direct":[{"type":"message","message":{"role":"user"},"size":{"images":1}}]}}`:        `"model":"acme/mid"`,
 	`not json`:                                       `"code":"protocol"`,
 	`{"v":2,"id":7}`:                                 "run `pi-auto install` again",
 	`{"v":1,"id":7,"method":"rout"}`:                 `{"id":7,"error":{"code":"failed","message":"unknown method`,

@@ -1,7 +1,9 @@
 package serve
 
 import (
+	"encoding/json"
 	"errors"
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -43,16 +45,25 @@ type server struct {
 type none struct{}
 
 type openParams struct {
-	Project string     `json:"project"`
-	Trusted bool       `json:"trusted"`
-	Models  []pi.Model `json:"models"`
+	Project string            `json:"project"`
+	Trusted bool              `json:"trusted"`
+	Models  []json.RawMessage `json:"models"`
 	// Snapshot asks for the pool to be saved for the command line.
 	Snapshot bool `json:"snapshot"`
 }
 
 func (s *server) open(p *openParams) {
 	s.Project, s.Distrusted, s.router = p.Project, !p.Trusted, nil
-	s.pool = slices.DeleteFunc(p.Models, func(model pi.Model) bool { return model.Virtual() })
+	s.pool = make([]pi.Model, 0, len(p.Models))
+	for _, text := range p.Models {
+		// Pi does not check what a provider's extension lists.
+		var model pi.Model
+		if err := json.Unmarshal(text, &model); err != nil {
+			s.noticeOnce(fmt.Sprintf("%s is left out of the pool: %v", model.Key(), err))
+		} else if !model.Virtual() {
+			s.pool = append(s.pool, model)
+		}
+	}
 	if p.Snapshot && len(s.pool) > 0 {
 		if err := s.SaveSnapshot(s.pool); err != nil {
 			s.noticeOnce("the pool was not saved for the command line: " + err.Error())

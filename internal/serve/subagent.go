@@ -15,6 +15,9 @@ import (
 type subagentParams struct {
 	Agent     subagent.Agent `json:"agent"`
 	TaskChars int            `json:"taskChars"`
+	// Fork is set when the subagent starts with the conversation up to Leaf.
+	Fork bool   `json:"fork"`
+	Leaf string `json:"leaf"`
 	// Ceiling is the highest level that the subagent's settings allow.
 	Ceiling pi.Level `json:"ceiling"`
 	// Profile is the one chosen for this session, if any.
@@ -44,6 +47,9 @@ func (s *server) subagent(p *subagentParams) (render.Subagent, error) {
 	dispatcher, need, err := s.dispatcher(p.Profile)
 	if err != nil {
 		return render.Subagent{}, err
+	}
+	if parent, _ := s.tree.At(p.Leaf); p.Fork {
+		need.ContextTokens, need.HasImage = parent.History.ContextTokens(), parent.History.HasImage
 	}
 	p.Agent.TaskTokens = difficulty.Content{Chars: p.TaskChars}.Tokens()
 	decision, err := dispatcher.Decide(&p.Agent, need)

@@ -37,7 +37,7 @@ type taskParams struct {
 	Thinking pi.Level `json:"thinking"`
 }
 
-func (s *server) resolution(p *taskParams, load func() (*router.Router, error)) (task.Resolution, error) {
+func (s *server) resolution(p *taskParams, load func() (*router.Router, error), request router.Request) (task.Resolution, error) {
 	if p.Task != "" {
 		if err := task.CheckID(p.Task); err != nil {
 			return task.Resolution{}, err
@@ -48,12 +48,13 @@ func (s *server) resolution(p *taskParams, load func() (*router.Router, error)) 
 		return task.Resolution{}, err
 	}
 	config := s.Tasks().Load()
-	return config.Resolve(r, task.Query{Profile: config.ProfileOf(p.Task, p.Profile), Need: s.need(r), Provider: p.Provider, Thinking: p.Thinking})
+	request.Now, request.Cooldowns = s.now, s.need(r).Cooldowns
+	return config.Resolve(r, task.Query{Profile: config.ProfileOf(p.Task, p.Profile), Need: r.NeedOf(&request), Provider: p.Provider, Thinking: p.Thinking})
 }
 
 // taskResolve returns a profile that has no route as a result, as its caller needs the profile's name too.
 func (s *server) taskResolve(p *taskParams) (render.TaskRoutes, error) {
-	resolution, err := s.resolution(p, s.reload)
+	resolution, err := s.resolution(p, s.reload, router.Request{})
 	view := render.TaskRoutesOf(resolution)
 	if unrouted, ok := errors.AsType[*task.Error](err); ok {
 		view.Error, err = unrouted, nil
@@ -63,6 +64,7 @@ func (s *server) taskResolve(p *taskParams) (render.TaskRoutes, error) {
 
 type taskRouteParams struct {
 	taskParams
+	conversation
 	Reason   router.Reason `json:"reason"`
 	Previous task.Route    `json:"previous"`
 	Failed   *failed       `json:"failed"`
@@ -74,7 +76,11 @@ func (s *server) taskRoute(p *taskRouteParams) (render.Target, error) {
 	if p.Reason == router.UserTurn {
 		load = s.reload
 	}
-	resolution, err := s.resolution(&p.taskParams, load)
+	request, _, err := s.requestIn(&p.conversation)
+	if err != nil {
+		return render.Target{}, err
+	}
+	resolution, err := s.resolution(&p.taskParams, load, request)
 	if err != nil {
 		return render.Target{}, err
 	}

@@ -77,8 +77,7 @@ func (w *Workspace) Config(library datasets.Library) (router.Config, Found, erro
 			config, err = config.Merge(path, text, library)
 			return err
 		}
-		project, err := router.DefaultConfig().Merge(path, text, library)
-		config.Narrowing = project.ModelFilter
+		config.Narrowing, err = router.FilterIn(path, text)
 		return err
 	})
 	return config, found, err

@@ -1,11 +1,11 @@
-// The extension. It turns Pi's events into requests to `pi-auto serve` and
-// applies the answers; every rule, threshold and table is in the program.
+// The extension. It only carries messages between Pi and `pi-auto serve`,
+// which makes all the decisions.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { watchAnswers } from "./answers.ts";
 import { buildIfMissing } from "./binary.ts";
 import { Link } from "./link.ts";
 import { messageOf, notify } from "./notify.ts";
-import { activeAgent, obeyRouteNotes } from "./subagent-child.ts";
+import { activeAgent } from "./subagent-child.ts";
 import { routeSubagents } from "./subagents.ts";
 import { reportProblems } from "./task-declarations.ts";
 import { registerTaskMenu } from "./task-menu.ts";
@@ -30,7 +30,6 @@ export default function piAuto(pi: ExtensionAPI): void {
 	pi.on("session_shutdown", () => link.close());
 
 	const describeFailure = watchAnswers(pi, link);
-	obeyRouteNotes(pi);
 	registerRouter(pi, link, describeFailure);
 	routeSubagents(pi, link);
 	registerTaskProfiles(pi, link, describeFailure);

@@ -15,6 +15,8 @@ interface Peer {
 	trusted?: boolean;
 }
 
+const READS_SESSION: readonly Method[] = ["pin", "route", "status", "subagent", "task.route"];
+
 export class Link {
 	/** A subagent's pool may be narrower than the user's, so it saves no snapshot. */
 	savesSnapshot = false;
@@ -39,7 +41,7 @@ export class Link {
 	private async attempt<M extends Method>(ctx: ExtensionContext, method: M, params: object): Promise<Results[M]> {
 		const peer = this.peerFor(ctx);
 		const request: Request<M> = { method, params, open: this.opening(ctx, peer) };
-		if (method === "route" || method === "pin" || method === "status") {
+		if (READS_SESSION.includes(method)) {
 			const entries =
 				method === "status" ? ctx.sessionManager.getEntries().filter(({ id }) => !peer.entryIds.has(id)) : unsentBranch(ctx, peer);
 			for (const { id } of entries) peer.entryIds.add(id);

@@ -28,6 +28,7 @@ export interface Launch {
 	task?: string;
 	model?: string;
 	cwd?: string;
+	context?: string;
 	agentScope?: "user" | "project" | "both";
 }
 
@@ -35,8 +36,10 @@ export interface Definition {
 	agent: { name: string; description?: string; tools?: string[] };
 	/** The highest thinking level that its settings allow. */
 	ceiling?: string;
-	/** False when its definition or settings name a model, or it does not run in Pi. */
-	inheritsModel: boolean;
+	/** The model that its definition or settings name, or "external" if it does not run in Pi. */
+	ownModel?: string;
+	/** Whether it starts with a copy of the parent's conversation. */
+	fork?: boolean;
 }
 
 // A parent that only inheritance can hand back.
@@ -45,23 +48,27 @@ const PROBE = { provider: "pi-router", id: "inherited" };
 /** Returns undefined when the launch is going to be refused anyway. */
 export async function definitionOf(pi: ExtensionAPI, ctx: ExtensionContext, name: string, launch: Launch): Promise<Definition | undefined> {
 	const preflight = await load(pi, "preflight");
-	if (!preflight) return { agent: { name }, inheritsModel: true };
+	if (!preflight) return { agent: { name } };
 	const result = await preflight.resolveSubagentLaunchContract({
 		agent: name,
 		cwd: launch.cwd ?? ctx.cwd,
 		agentScope: launch.agentScope,
 		projectTrusted: ctx.isProjectTrusted(),
+		context: launch.context === "fork" || launch.context === "fresh" ? launch.context : undefined,
+		parentSessionFile: ctx.sessionManager.getSessionFile(),
+		parentLeafId: ctx.sessionManager.getLeafId(),
 		parentModel: PROBE,
 		preferredProvider: ctx.model?.provider,
 		runtimeSnapshotHost: pi,
 		skill: false,
 	});
 	if (!result.ok) return undefined;
-	const { agent, tools, model, thinkingCeiling } = result.contract;
+	const { agent, tools, model = "external", thinkingCeiling, context } = result.contract;
 	return {
 		agent: { name: agent.name, description: descriptionIn(agent.filePath), tools: tools.declaredBuiltin },
 		ceiling: thinkingCeiling,
-		inheritsModel: model?.startsWith(`${PROBE.provider}/${PROBE.id}`) ?? false,
+		ownModel: model.startsWith(`${PROBE.provider}/${PROBE.id}`) ? undefined : model,
+		fork: context === "fork",
 	};
 }
 

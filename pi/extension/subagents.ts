@@ -6,7 +6,7 @@ import type { Link } from "./link.ts";
 import { completions, messageOf, notify, reporting, show } from "./notify.ts";
 import { definitionOf, type Launch, loadInChildren } from "./pi-subagents.ts";
 import { Refusal, reference, type Target } from "./protocol.ts";
-import { routeToken, withRoute } from "./subagent-child.ts";
+import { parents, routeToken, withNote } from "./subagent-child.ts";
 
 interface Call extends Launch {
 	action?: string;
@@ -28,13 +28,17 @@ export function routeSubagents(pi: ExtensionAPI, link: Link): void {
 		routeToken();
 		const loaded = await loadInChildren(pi, ctx);
 		unload ??= loaded;
+		if (unload) parents.add(ctx.sessionManager.getSessionId());
 	}
 
+	/** Returns the launch's route, unless it has a model of its own. */
 	async function routeOf(ctx: ExtensionContext, launch: Launch, call: Call): Promise<Target | undefined> {
-		if (typeof launch.agent !== "string" || launch.model) return undefined;
+		if (typeof launch.agent !== "string") return undefined;
 		const cwd = resolve(ctx.cwd, call.cwd ?? "", launch === call ? "" : (launch.cwd ?? ""));
-		const definition = await definitionOf(pi, ctx, launch.agent, { cwd, agentScope: call.agentScope ?? call.options?.agentScope });
-		if (!definition?.inheritsModel) return undefined;
+		const definition = await definitionOf(pi, ctx, launch.agent, { ...call.options, ...call, cwd });
+		const named = launch.model || call.model || definition?.ownModel;
+		if (unload && named?.startsWith("pi-router/")) launch.task = withNote(launch.task);
+		if (named || !definition) return undefined;
 		routed.add(`explain ${definition.agent.name}`);
 		return link.call(ctx, "subagent", { ...definition, taskChars: characters(launch.task), profile });
 	}
@@ -48,20 +52,21 @@ export function routeSubagents(pi: ExtensionAPI, link: Link): void {
 	}
 
 	async function noteRoute(ctx: ExtensionContext, call: Call): Promise<void> {
-		if (!unload) return notify(ctx, "a workflow's child keeps the parent's model: another extension controls what children load");
 		const route = await routeOf(ctx, call, call);
-		if (route) call.task = withRoute(call.task ?? "", route);
+		if (route && unload) call.task = withNote(call.task, route);
+		else if (route) notify(ctx, "a workflow's child keeps the parent's model: another extension controls what children load");
 	}
 
 	pi.on("session_start", (_event, ctx) => reachChildren(ctx));
-	pi.on("session_shutdown", () => {
+	pi.on("session_shutdown", (_event, ctx) => {
+		parents.delete(ctx.sessionManager.getSessionId());
 		unload?.();
 		unload = undefined;
 	});
 
 	pi.on("tool_call", async (event, ctx) => {
 		const call = event.input as Call;
-		if (!["subagent", "subagent_launch"].includes(event.toolName) || call.action || call.resume || call.model) return;
+		if (!["subagent", "subagent_launch"].includes(event.toolName) || call.action || call.resume) return;
 		try {
 			await (event.toolName === "subagent" ? injectModels : noteRoute)(ctx, call);
 		} catch (error) {
@@ -79,8 +84,7 @@ export function routeSubagents(pi: ExtensionAPI, link: Link): void {
 			const definition = name ? await definitionOf(pi, ctx, name, {}) : undefined;
 			const result = await link.call(ctx, "subagent.command", { args, agent: definition?.agent, profile });
 			profile = result.profile;
-			const caveat =
-				definition?.inheritsModel === false ? "This agent has a model or runner of its own, which is left alone. Otherwise:\n" : "";
+			const caveat = definition?.ownModel ? "This agent has a model or runner of its own, which is left alone. Otherwise:\n" : "";
 			show(ctx, caveat + result.text);
 		}),
 	});

@@ -7,8 +7,9 @@ import type { Link } from "./link.ts";
 import { messageOf, notify, reporting, show } from "./notify.ts";
 import { isVirtual, keyOf, modelNamed } from "./pool.ts";
 import { Refusal, type Target } from "./protocol.ts";
-import { tierPin } from "./subagent-child.ts";
+import { followParent } from "./subagent-child.ts";
 import { THINKING_LEVELS } from "./task-declarations.ts";
+import { turnError } from "./turn-error.ts";
 
 const STATUS_KEY = "pi-auto";
 
@@ -22,7 +23,9 @@ export function registerRouter(pi: ExtensionAPI, link: Link, describeFailure: De
 	let unretriedFailure: object | undefined;
 	// What the failover check needs to know of the last route.
 	let last: { state?: Target; thinking: string } | undefined;
+	let lastDirect: string | undefined;
 	let shown: string | undefined;
+	const tierPin = followParent(pi, link);
 
 	function showStatus(ctx: ExtensionContext, text: string | undefined): void {
 		if (text !== shown) ctx.ui.setStatus(STATUS_KEY, text);
@@ -32,7 +35,7 @@ export function registerRouter(pi: ExtensionAPI, link: Link, describeFailure: De
 	async function routeTurn(request: ModelRouteRequest<Target>, ctx: ExtensionContext): Promise<ModelRoute<Target>> {
 		const failed = request.failed ? describeFailure(request.failed.message) : unretriedFailure;
 		unretriedFailure = undefined;
-		if (!request.state) pin ??= await tierPin(link, ctx);
+		if (!request.state) pin ??= await tierPin(ctx);
 		const params = { thinking: request.thinkingLevel, state: request.state, pin, failed };
 		let result = await link.call(ctx, "route", params);
 		if (result.classify) {
@@ -47,6 +50,7 @@ export function registerRouter(pi: ExtensionAPI, link: Link, describeFailure: De
 
 	async function routeDirect(request: ModelRouteRequest<Target>, ctx: ExtensionContext): Promise<ModelRoute<Target>> {
 		const result = await link.call(ctx, "route", { thinking: request.thinkingLevel, direct: digestMessages(request.messages) });
+		lastDirect = result.model;
 		return { model: modelNamed(ctx, result.model), thinkingLevel: result.thinkingLevel };
 	}
 
@@ -88,6 +92,14 @@ export function registerRouter(pi: ExtensionAPI, link: Link, describeFailure: De
 		return { entries: [...event.entries, { type: "context_edit", targetId: entry.sourceEntry.id, replacement: null }], continue: true };
 	});
 
+	// A compaction's request passes no other hook, and without a cooldown the next would go to the same model.
+	pi.on("session_compact_failed", async ({ errorMessage, fromExtension }, ctx) => {
+		const model = lastDirect;
+		lastDirect = undefined;
+		if (!model || !errorMessage || fromExtension || !onRouter(ctx)) return;
+		await link.call(ctx, "answer", { model, error: errorMessage.replace(/^(?:[\w -]+ failed: )+/, "") });
+	});
+
 	const resetStatus = (_event: unknown, ctx: ExtensionContext): void => showStatus(ctx, onRouter(ctx) ? "auto" : undefined);
 	pi.on("session_start", resetStatus);
 	pi.on("model_select", resetStatus);
@@ -105,7 +117,7 @@ function previousPoint(
 	error: unknown,
 ): ModelRoute<Target> {
 	const point = state ?? (previous && { model: keyOf(previous.model), thinkingLevel: previous.thinkingLevel ?? thinkingLevel });
-	if (error instanceof Refusal || !point) throw new Error(`pi-auto: ${messageOf(error)}`);
+	if (error instanceof Refusal || !point) throw turnError(ctx, messageOf(error));
 	notify(ctx, `${messageOf(error)}; this request stays on ${point.model}`);
 	return { model: modelNamed(ctx, point.model), thinkingLevel: point.thinkingLevel };
 }

@@ -19,7 +19,7 @@ type Settings struct {
 	Enabled           bool    `json:"enabled" doc:"Avoid providers and models that are failing or nearly used up."`
 	ReserveRatio      float64 `json:"reserveRatio" min:"0" max:"1" doc:"Cool a plan when its headers show no more than this share left."`
 	InTurnRetry       bool    `json:"inTurnRetry" doc:"After a provider's failure, finish the turn on a fallback."`
-	MaxRetries        int     `json:"maxRetries" min:"0" max:"100" doc:"The most moves to a fallback in one turn."`
+	MaxRetries        int     `json:"maxRetries" min:"0" max:"100" doc:"The most moves to a fallback in a row."`
 	DefaultCooldownMs int     `json:"defaultCooldownMs" min:"0" max:"604800000" doc:"How long a cooldown lasts when the provider names no time."`
 }
 
@@ -60,11 +60,14 @@ var (
 		`error \(([45]\d\d)\)`,
 	)
 	usageLimitText = lazyPattern(
-		`usage.?limit`, `insufficient.(?:quota|balance|credits|funds)`, `quota.(?:exceeded|exhausted)`, `exceeded your (?:\w+ )?quota`,
+		`usage.?limits?.?(?:has been |was |is )?(?:reached|exceeded|error)`, `\b(?:hit|reached|exceeded) [\w ]{0,40}usage.limit`,
+		`insufficient.(?:quota|balance|credits|funds)`, `quota.(?:exceeded|exhausted)`, `exceeded your (?:\w+ )?quota`,
 		`out of (?:budget|credits|extra usage)`, `credit balance`, `available balance`, `billing.(?:hard.limit|not.active|error)`,
 		`(?:monthly|weekly|daily|today's) [\w ]{0,40}(?:allowance|limit)`, `"code"\s*:\s*"?1308\b`,
 	)
-	wordings = []struct {
+	// A refusal can mention a limit in passing, so this is not enough there.
+	limitMention = lazyPattern(`usage.?limit`)
+	wordings     = []struct {
 		failure Failure
 		pattern func() *regexp.Regexp
 	}{
@@ -97,6 +100,8 @@ func (a *Answer) Failure() Failure {
 	status := a.status()
 	switch {
 	case status == 402, a.Error != "" && usageLimitText().MatchString(a.errorText()):
+		return UsageLimit
+	case a.Error != "" && (status < 400 || status == 429) && limitMention().MatchString(a.errorText()):
 		return UsageLimit
 	case status == 429:
 		return RateLimit
@@ -139,21 +144,25 @@ func (s Settings) Cooldown(a Answer, now time.Time) (Cooldown, bool) {
 		}
 		cooldown.Reason = "plan nearly used up"
 	} else {
-		wait, named = a.namedWait(headers, s.ReserveRatio, now)
+		wait, named = a.namedWait(headers, s, now)
 		cooldown.Reason, cooldown.Failed = string(failure), []string{a.Model}
 		if status := a.status(); status >= 400 {
 			cooldown.Reason += fmt.Sprintf(" (%d)", status)
 		}
 	}
 	if !named {
-		wait = time.Duration(s.DefaultCooldownMs) * time.Millisecond
+		wait = s.defaultWait()
 	}
 	cooldown.Until = now.Add(min(wait, longestCooldown))
 	return cooldown, wait > 0
 }
 
+func (s Settings) defaultWait() time.Duration {
+	return time.Duration(s.DefaultCooldownMs) * time.Millisecond
+}
+
 // namedWait returns the wait that a failed answer asks for, from the most direct statement of it.
-func (a *Answer) namedWait(headers headers, reserve float64, now time.Time) (time.Duration, bool) {
+func (a *Answer) namedWait(headers headers, s Settings, now time.Time) (time.Duration, bool) {
 	if wait, ok := headers.retryAfter(now); ok {
 		return wait, true
 	}
@@ -164,10 +173,10 @@ func (a *Answer) namedWait(headers headers, reserve float64, now time.Time) (tim
 	if failure := a.Failure(); failure != RateLimit && failure != UsageLimit {
 		return 0, false
 	}
-	if wait, named, _ := headers.lowPlan(reserve, now); named {
+	if wait, named, _ := headers.lowPlan(s.ReserveRatio, now); named {
 		return wait, true
 	}
-	return headers.soonestReset(now)
+	return headers.soonestReset(s.defaultWait(), now)
 }
 
 // Refused reports whether the provider blamed the request, as with a 400 or a 401.

@@ -24,6 +24,9 @@ func outcome(answer Answer) string {
 }
 
 var errorTexts = map[string]string{
+	"400 Invalid schema for function 'get_usage_limits'":           "",
+	"401 see the usage limits page":                                "",
+	"400 You have reached your specified API usage limits":         "orbit 10m0s",
 	"prompt is too long: 214290 tokens":                            "",
 	"panic at worker.js:429:3":                                     "",
 	"stream closed after 2,429 tokens":                             "",
@@ -67,6 +70,7 @@ func TestHeadersNameTheWait(t *testing.T) {
 		{429, headers{"retry-after": "30", "retry-after-ms": "1500"}, "orbit 1.5s"},
 		{429, headers{"retry-after": "soon", "x-ratelimit-reset-tokens": "6m0s"}, "orbit 6m0s"},
 		{429, headers{"x-ratelimit-reset": fmt.Sprint(now.Unix() + 45)}, "orbit 45s"},
+		{429, headers{"x-codex-primary-used-percent": "10", "x-codex-primary-reset-after-seconds": "17000"}, "orbit 10m0s"},
 		{503, headers{"x-ratelimit-reset-tokens": "6h"}, "orbit/top 10m0s"},
 		{200, headers{"x-ratelimit-limit-requests": "100", "x-ratelimit-remaining-requests": "5", "x-ratelimit-reset-requests": "20s"}, "orbit 20s"},
 		{200, headers{"x-ratelimit-limit-requests": "100", "x-ratelimit-remaining-requests": "6", "x-ratelimit-reset-requests": "20s"}, ""},

@@ -1,6 +1,7 @@
 package quota
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -66,9 +67,18 @@ func (h headers) shareLeft(name string) (left float64, resets []string, ok bool)
 	return left, []string{before + "-reset" + after}, found && (limit > 0 || value == 0)
 }
 
-func (h headers) soonestReset(now time.Time) (soonest time.Duration, found bool) {
+// soonestReset is for when no limit is shown to be low. One that is shown to have
+// room may still have refused a large request, but must not lengthen the usual wait.
+func (h headers) soonestReset(usual time.Duration, now time.Time) (soonest time.Duration, found bool) {
+	var roomy []string
+	for name := range h {
+		if _, resets, ok := h.shareLeft(name); ok {
+			roomy = append(roomy, resets...)
+		}
+	}
 	for name, value := range h {
-		if wait, ok := waitUntil(value, now); ok && wait > 0 && strings.Contains(name, "-reset") && (!found || wait < soonest) {
+		wait, _ := waitUntil(value, now)
+		if wait > 0 && strings.Contains(name, "-reset") && (wait <= usual || !slices.Contains(roomy, name)) && (!found || wait < soonest) {
 			soonest, found = wait, true
 		}
 	}

@@ -26,7 +26,7 @@ var (
 		Build:     "worker coder implementer implement implements implementation developer builder fixer fixes refactor refactors writer writes edits tester",
 		Reason:    "review reviews reviewer audit audits auditor security correctness critic verifier verifies validator debugger",
 		Architect: "architect architects architecture strategist planner",
-		Oracle:    "oracle advisor adviser arbiter arbitrates",
+		Oracle:    "advisor adviser arbiter arbitrates",
 	}
 	nameWords = [len(Tiers)]string{
 		Fast:      "fast check checker lint linter",
@@ -34,6 +34,7 @@ var (
 		Build:     "build code dev develop fix editor test delegate",
 		Reason:    "verify debug",
 		Architect: "plan planning spec specs specification design designer",
+		Oracle:    "oracle",
 	}
 	// These say that an agent looks at something, not at what.
 	weakWords = []string{"check", "checker", "analyst", "analyzer", "analyser", "code", "test"}

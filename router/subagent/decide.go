@@ -21,6 +21,8 @@ type Decision struct {
 	Fallbacks []router.Route
 	// Steps say how it was reached.
 	Steps []string
+
+	taskTokens int
 }
 
 // Reason returns the steps as one line.
@@ -43,15 +45,15 @@ func New(r *router.Router, policy Policy) (*Dispatcher, error) {
 	return &Dispatcher{ranked, policy, true}, err
 }
 
-// Decide returns an agent's model. Of the need, it reads the clock and the cooldowns.
+// Decide returns an agent's model. The need's context is what the agent inherits.
 func (x *Dispatcher) Decide(agent *Agent, need router.Need) (Decision, error) {
 	rule := x.Policy.Agents[agent.Name]
 	tier, why := Classify(agent)
 	if rule.Tier != nil {
 		tier, why = *rule.Tier, "the policy gives it that tier"
 	}
-	d := Decision{Agent: agent.Name, Tier: tier, Steps: []string{tier.String() + ", as " + why}}
-	need.ContextTokens = agent.TaskTokens
+	d := Decision{Agent: agent.Name, Tier: tier, taskTokens: agent.TaskTokens, Steps: []string{tier.String() + ", as " + why}}
+	need.ContextTokens += agent.TaskTokens
 	if rule.Model == "" {
 		err := x.choose(&d, need)
 		return d, err
@@ -141,9 +143,9 @@ func (x *Dispatcher) primary(d *Decision, need router.Need, goal router.Goal) (r
 	} else {
 		d.step(x.Policy.Profile.String() + " takes " + r.HowChosen(choice, goal))
 	}
-	if need.ContextTokens > largeTask {
+	if d.taskTokens > largeTask {
 		if roomy := x.roomiest(need, goal, choice.Route); roomy != choice.Route {
-			d.step(fmt.Sprintf("a task of %d tokens moves to the largest window in its tier or below", need.ContextTokens))
+			d.step(fmt.Sprintf("the task has %d tokens, so it gets the roomiest model of no higher mode", d.taskTokens))
 			return roomy, false, nil
 		}
 	}
@@ -153,7 +155,9 @@ func (x *Dispatcher) primary(d *Decision, need router.Need, goal router.Goal) (r
 // roomiest returns the route with the largest window that is in no higher mode than usual.
 func (x *Dispatcher) roomiest(need router.Need, goal router.Goal, usual router.Route) router.Route {
 	r, window := x.Router, usual.Window
-	inTier := need.And(func(point *router.Point) bool { return point.Mode <= usual.Mode && point.Quality >= r.UsableQuality() })
+	inTier := need.And(func(point *router.Point) bool {
+		return point.Mode <= usual.Mode && point.Quality >= r.UsableQuality() && (!need.HasImage || point.Model.SeesImages())
+	})
 	for _, point := range r.Points {
 		if point.Window > window && inTier.Accept(point) {
 			window = point.Window

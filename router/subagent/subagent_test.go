@@ -57,7 +57,7 @@ func TestTheTierComesFromNameThenDescriptionThenTools(t *testing.T) {
 	testkit.Equal(t, []Tier{Fast, Reason, Build, Research}, []Tier{
 		tierOf(Agent{Name: "scout", Description: "Audits code", Tools: []string{"bash"}}),
 		tierOf(Agent{Name: "x", Description: "Audits code", Tools: []string{"bash"}}),
-		tierOf(Agent{Name: "x", Description: "Follows the plan", Tools: []string{"read", "Write"}}),
+		tierOf(Agent{Name: "x", Description: "Follows the plan for our Oracle database", Tools: []string{"read", "Write"}}),
 		tierOf(Agent{Name: "x", Tools: []string{"read", "grep"}}),
 	})
 }

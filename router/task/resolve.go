@@ -36,7 +36,7 @@ func (c *Config) disabledError() *Error {
 // A Resolution is the routes of a profile in one pool.
 type Resolution struct {
 	Profile Profile
-	// Routes are in the order to try them: cooling ones last.
+	// Routes has the primary first, unless only the fallback is free of a cooldown.
 	Routes []router.Route
 	// Automatic is set when the frontier chose, because nothing is configured.
 	Automatic bool

@@ -71,3 +71,14 @@ test("headers that show a plan nearly used up cool it; the text of a reply does 
 	await pi.prompt("hello");
 	assert.deepEqual(home.mock.take(), ["acme/small", "acme/small", "orbit/big"]);
 });
+
+test("a compaction's 429 sends the next compaction elsewhere", async (t) => {
+	const home = await Home.create(t, { settings: { compaction: { keepRecentTokens: 1 } } });
+	const pi = await home.pi();
+	await pi.prompt("@high hello");
+	await pi.prompt("ok");
+	home.mock.reply = failing("orbit/big", { status: 429, error: "slow down" });
+	await assert.rejects(pi.send("compact"), /429/);
+	await pi.send("compact");
+	assert.equal(home.mock.take().at(-1), "acme/small");
+});

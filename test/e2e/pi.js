@@ -2,7 +2,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 
 export async function until(what, condition) {
@@ -27,7 +26,13 @@ export class Pi {
 		process.stderr.on("data", (data) => {
 			this.stderr += data;
 		});
-		createInterface({ input: process.stdout }).on("line", (line) => this.#receive(JSON.parse(line)));
+		// Not readline, which also splits at U+2028.
+		let partial = "";
+		process.stdout.setEncoding("utf8").on("data", (data) => {
+			const lines = (partial + data).split("\n");
+			partial = lines.pop();
+			for (const line of lines) this.#receive(JSON.parse(line));
+		});
 	}
 
 	#receive(event) {

@@ -89,10 +89,23 @@ test("a model named in the call, the definition or the settings is left alone", 
 		[{ ...scout, model: "orbit/top" }, "scout orbit/top"],
 		[{ agent: "own", task: "Work." }, "own orbit/top"],
 		[{ agent: "worker", task: "Say hello." }, "worker acme/small"],
+		[{ ...reviewer, model: "pi-router/auto" }, "ce-security-reviewer acme/small"],
 		[{ ...reviewer, model: "task/frontier" }, "ce-security-reviewer orbit/top"],
 	]) {
 		assert.deepEqual((await launch([{ ...call, async: false }])).picks, [pick]);
 	}
+});
+
+test("a forked child gets a window that holds its parent's conversation", async (t) => {
+	const { pi, launch } = await start(t, "orbit/top");
+	await pi.prompt("made up. ".repeat(30_000));
+	assert.deepEqual((await launch([{ ...scout, async: false, options: { context: "fork" } }])).picks, ["scout acme/mid"]);
+});
+
+test("a child started by /run under the router gets its tier's model", async (t) => {
+	const { home, pi } = await start(t, "pi-router/auto");
+	await pi.command("/run ce-security-reviewer Check.");
+	assert.equal((await until("the child's request", () => home.mock.requests.find(({ agent }) => agent))).model, "orbit/big");
 });
 
 const twin = {

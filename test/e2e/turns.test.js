@@ -53,7 +53,6 @@ test("a pin works on stdin, and an unknown pinned model calls nothing", async (t
 	assert.equal((await home.run(["--model", "pi-router/auto", "-p"], "@model:orbit/top:low hi")).stdout, "done\n");
 	assert.equal(home.mock.requests[0].effort, "low");
 	assert.deepEqual(home.mock.take(), ["orbit/top"]);
-	// "500" makes Pi take the error for a passing one, and ask again.
 	const { code, stderr } = await home.run(["--model", "pi-router/auto", "-p"], "@model:orbit/top-500 hi");
 	assert.equal(code, 1);
 	assert.match(stderr, /did you mean "orbit\/top"/);
@@ -155,6 +154,10 @@ test("a config error fails the turn with its place, until it is repaired", async
 	await pi.prompt("hello");
 	home.configure({ modelFliter: {} });
 	assert.match((await pi.prompt("again")).errorMessage, /model-router\.json:1: unknown key "modelFliter"; did you mean "modelFilter"/);
+	home.configure({ classifier: { timeoutMs: "soon" } });
+	assert.equal((await pi.prompt("again")).stopReason, "error");
+	assert.match(pi.notices(), /timeoutMs: expected a whole number/);
+	assert.ok(!pi.events.some(({ type }) => type === "auto_retry_start"));
 	home.configure({ modelFilter: { exclude: ["acme"] } });
 	await pi.prompt("again");
 	assert.deepEqual(home.mock.take(), ["acme/small", "orbit/big"]);
@@ -163,6 +166,7 @@ test("a config error fails the turn with its place, until it is repaired", async
 test("an untrusted project's config can narrow the filter and do nothing else", async (t) => {
 	const home = await Home.create(t, { config: { modelFilter: { exclude: ["big"] } } });
 	home.write("project/.pi/model-router.json", { modelFilter: { exclude: ["small"] }, modeModels: { low: "orbit/big" } });
+	home.write("project/AGENTS.md", '<active_agent name="oracle"/>\n');
 	const untrusted = await home.pi();
 	await untrusted.prompt("hello");
 	await untrusted.prompt("again");

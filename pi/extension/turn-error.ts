@@ -1,0 +1,10 @@
+import { type AssistantMessage, isRetryableAssistantError } from "@earendil-works/pi-ai";
+import { notify, type Voice } from "./notify.ts";
+
+/** Returns the error that ends a turn. Pi would retry one that merely looks like a provider's, such as a bad "timeoutMs". */
+export function turnError(ctx: Voice, cause: string): Error {
+	const errorMessage = `pi-auto: ${cause}`;
+	if (!isRetryableAssistantError({ stopReason: "error", errorMessage } as AssistantMessage)) return new Error(errorMessage);
+	notify(ctx, cause, "error");
+	return new Error("pi-auto cannot route this turn; its notice says why");
+}
