@@ -61,17 +61,18 @@ func readEdition(path, name string) (*Edition, error) {
 	return source.NewEdition(name, stored.Date, stored.Rows), nil
 }
 
-// Store saves an imported edition in dir. It replaces one of the same name only when told to.
-func Store(dir string, edition *Edition, replace bool) error {
+// Store saves an imported edition in dir, and returns its path. It replaces one
+// of the same name only when told to.
+func Store(dir string, edition *Edition, replace bool) (string, error) {
 	name := edition.Name
 	if name == "" || len(name) > 64 || name[0] == '.' || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789.-_") != "" {
-		return fmt.Errorf("the edition's name %.70q must be at most 64 lower-case letters, digits, dots, dashes and underscores", name)
+		return "", fmt.Errorf("the edition's name %.70q must be at most 64 lower-case letters, digits, dots, dashes and underscores", name)
 	}
 	if _, _, err := (Library{}).SourceOf(name); err == nil {
-		return fmt.Errorf("the name %q is taken by a bundled table", name)
+		return "", fmt.Errorf("the name %q is taken by a bundled table", name)
 	}
 	path := filepath.Join(dir, name+".json")
-	return files.Locked(dir, func() error {
+	return path, files.Locked(dir, func() error {
 		if _, err := os.Stat(path); err == nil && !replace {
 			return fmt.Errorf("an edition named %q is stored already; give another --name, or --replace", name)
 		}

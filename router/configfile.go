@@ -41,8 +41,7 @@ func FilterIn(name string, text []byte) (Filter, error) {
 	for _, value := range []*hujson.Value{settingsOf(doc), &doc.Root} {
 		if object, ok := value.Value.(*hujson.Object); ok {
 			object.Members = slices.DeleteFunc(object.Members, func(member hujson.ObjectMember) bool {
-				_, edits := suggest.Nearest(jsonc.Key(&member), []string{"modelFilter", "router"})
-				return edits > 2
+				return suggest.Meant(jsonc.Key(&member), []string{"modelFilter", "router"}) == ""
 			})
 		}
 	}

@@ -69,16 +69,12 @@ func newEndpoints(pool []pi.Model, overrides *overrideSet) []*Endpoint {
 		reseller int
 	}
 	list := make([]ranked, 0, len(pool))
-	provider, reseller := "", 0
 	for i := range pool {
 		if model := &pool[i]; !model.Virtual() {
-			// A pool lists a provider's models together.
-			if model.Provider != provider {
-				if provider, reseller = model.Provider, 0; catalog.IsGateway(provider) {
-					reseller = 1
-				}
+			e, reseller := newEndpoint(model, overrides), 0
+			if catalog.IsGateway(model.Provider) {
+				reseller = 1
 			}
-			e := newEndpoint(model, overrides)
 			list = append(list, ranked{e, e.name.Minor(), reseller})
 		}
 	}

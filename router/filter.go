@@ -15,41 +15,52 @@ type Filter struct {
 }
 
 // apply marks the endpoints that the filter bars, and warns of idle terms.
-func (f Filter) apply(endpoints []*Endpoint) (warnings []string) {
-	matches := func(list, term string) []bool {
+func (f Filter) apply(endpoints []*Endpoint) []string {
+	included, idleIncludes := matching("include", f.Include, endpoints, func(term string) matcher { return admits(term, endpoints) })
+	excluded, idleExcludes := matching("exclude", f.Exclude, endpoints, inKey)
+	for i, e := range endpoints {
+		e.Filtered = e.Filtered || excluded[i] || len(f.Include) > 0 && !included[i]
+	}
+	return slices.Concat(idleIncludes, idleExcludes)
+}
+
+type matcher func(*Endpoint) bool
+
+// matching says which endpoints any of a list's terms match.
+func matching(list string, terms []string, endpoints []*Endpoint, matcherOf func(term string) matcher) (matched []bool, warnings []string) {
+	matched = make([]bool, len(endpoints))
+	for _, term := range terms {
 		term = strings.ToLower(strings.TrimSpace(term))
-		matchesKey := func(e *Endpoint) bool { return strings.Contains(strings.ToLower(e.Key), term) }
-		// Neither "anthropic" nor "anthropic/claude" may admit a reseller of
-		// Anthropic's models, even when the reseller is all that the pool has.
-		provider, id, hasID := strings.Cut(term, "/")
-		atProvider := func(e *Endpoint) bool { return strings.Contains(strings.ToLower(e.Model.Provider), provider) }
-		if list == "include" && provider != "" && (slices.Contains(catalog.Providers(), provider) || slices.ContainsFunc(endpoints, atProvider)) {
-			matchesKey = func(e *Endpoint) bool {
-				return atProvider(e) && (!hasID || strings.HasSuffix(strings.ToLower(e.Model.Provider), provider) && strings.HasPrefix(strings.ToLower(e.Model.ID), id))
+		matches, idle := matcherOf(term), true
+		for i, e := range endpoints {
+			if matches(e) {
+				matched[i], idle = true, false
 			}
 		}
-		matched := make([]bool, len(endpoints))
-		for i, e := range endpoints {
-			matched[i] = matchesKey(e)
-		}
-		if !slices.Contains(matched, true) {
+		if idle {
 			warnings = append(warnings, fmt.Sprintf("modelFilter.%s: %q matches nothing in the pool", list, term))
 		}
-		return matched
 	}
-	included := make([]bool, len(endpoints))
-	for _, term := range f.Include {
-		for i, matched := range matches("include", term) {
-			included[i] = included[i] || matched
-		}
+	return matched, warnings
+}
+
+func inKey(term string) matcher {
+	return func(e *Endpoint) bool { return strings.Contains(strings.ToLower(e.Key), term) }
+}
+
+// admits matches an include term. Neither "anthropic" nor "anthropic/claude" may
+// admit a reseller of Anthropic's models, even when that is all the pool has.
+func admits(term string, endpoints []*Endpoint) matcher {
+	provider, id, hasID := strings.Cut(term, "/")
+	atProvider := func(e *Endpoint) bool { return strings.Contains(strings.ToLower(e.Model.Provider), provider) }
+	namesProvider := provider != "" && (slices.Contains(catalog.Providers(), provider) || slices.ContainsFunc(endpoints, atProvider))
+	switch {
+	case !namesProvider:
+		return inKey(term)
+	case !hasID:
+		return atProvider
 	}
-	for i, e := range endpoints {
-		e.Filtered = e.Filtered || len(f.Include) > 0 && !included[i]
+	return func(e *Endpoint) bool {
+		return strings.HasSuffix(strings.ToLower(e.Model.Provider), provider) && strings.HasPrefix(strings.ToLower(e.Model.ID), id)
 	}
-	for _, term := range f.Exclude {
-		for i, matched := range matches("exclude", term) {
-			endpoints[i].Filtered = endpoints[i].Filtered || matched
-		}
-	}
-	return warnings
 }

@@ -74,25 +74,21 @@ type setup struct {
 // loadQuietly builds the router. Without a pool of the user's, it takes the
 // catalogue's models of the assumed providers, which messages call whose.
 func (a *app) loadQuietly(assumed func(string) bool, whose string) (*setup, error) {
-	library, err := a.Library()
+	settings, err := a.Settings()
 	if err != nil {
 		return nil, err
 	}
-	config, found, err := a.Config(library)
-	if err != nil {
-		return nil, err
-	}
-	s := &setup{files: found.Files}
+	s := &setup{files: settings.Files}
 	if s.pool, err = a.Pool(a.modelsPath, assumed); err != nil {
 		return nil, err
 	}
 	if s.pool.Assumed {
 		a.say(fmt.Sprintf("note: the pool is assumed to be %s models in Pi's catalogue; give --models, or start Pi after `pi-auto install`", whose))
 	}
-	if s.Router, err = router.New(config, s.pool.Models, library); err != nil {
+	if s.Router, err = router.New(settings.Config, s.pool.Models, settings.Library); err != nil {
 		return nil, err
 	}
-	s.problems = slices.Concat(found.Notices, s.Warnings())
+	s.problems = slices.Concat(settings.Notices, s.Warnings())
 	if s.need, err = a.Need(s.Router, a.now); err != nil {
 		s.problems = append(s.problems, err.Error())
 	}

@@ -80,15 +80,11 @@ func (a *app) reportCommand() *cobra.Command {
 }
 
 func (a *app) recordAnswer(answer quota.Answer) error {
-	library, err := a.Library()
+	settings, err := a.Settings()
 	if err != nil {
 		return err
 	}
-	config, _, err := a.Config(library)
-	if err != nil {
-		return err
-	}
-	if cooldown, starts := config.Quota.Cooldown(answer, a.now); !starts {
+	if cooldown, starts := settings.Config.Quota.Cooldown(answer, a.now); !starts {
 		a.say("This answer starts no cooldown.")
 	} else if err := a.Quota().Add(cooldown, a.now); err != nil {
 		return err

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -72,7 +71,8 @@ func (a *app) importTable(path string, f *importFlags) error {
 	if err != nil {
 		return err
 	}
-	if err := datasets.Store(a.EditionsDir(), edition, f.replace); err != nil {
+	stored, err := datasets.Store(a.EditionsDir(), edition, f.replace)
+	if err != nil {
 		return err
 	}
 	plain := router.DefaultConfig()
@@ -87,5 +87,5 @@ func (a *app) importTable(path string, f *importFlags) error {
 	} else {
 		inUse = s.Edition.Name
 	}
-	return a.print(render.ImportOf(onEdition, inUse, filepath.Join(a.EditionsDir(), edition.Name+".json")))
+	return a.print(render.ImportOf(onEdition, inUse, stored))
 }

@@ -168,11 +168,7 @@ func traceCSV(rows []eval.TraceRow) ([]byte, error) {
 }
 
 func (a *app) measureOutcomes(f *evalFlags) error {
-	library, err := a.Library()
-	if err != nil {
-		return err
-	}
-	config, found, err := a.Config(library)
+	settings, err := a.Settings()
 	if err != nil {
 		return err
 	}
@@ -180,13 +176,13 @@ func (a *app) measureOutcomes(f *evalFlags) error {
 	if err != nil {
 		return err
 	}
-	report, err := set.Report(config.Policy)
+	report, err := set.Report(settings.Config.Policy)
 	if err != nil {
 		return err
 	}
-	report.Warnings = append(report.Warnings, found.Notices...)
+	report.Warnings = append(report.Warnings, settings.Notices...)
 	a.warn(report.Warnings...)
-	inputs := append([]string{filepath.Join(f.outcomes, "outcomes.csv")}, found.Files...)
+	inputs := append([]string{filepath.Join(f.outcomes, "outcomes.csv")}, settings.Files...)
 	if err := writeReport(f.html, inputs, func() ([]byte, error) { return render.OutcomesHTML(report) }); err != nil {
 		return err
 	}

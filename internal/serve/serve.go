@@ -49,9 +49,7 @@ func Run(input io.Reader, output io.Writer, w workspace.Workspace, now func() ti
 	// Only the host can say which project this is, and whether it trusts it.
 	w.Project = ""
 	s := &server{Workspace: w, clock: now, said: map[string]bool{}}
-	lines := bufio.NewScanner(input)
-	lines.Buffer(make([]byte, 64<<10), int(session.LineLimit))
-	lines.Split(session.SplitLines())
+	lines := session.Lines(input, make([]byte, 64<<10))
 	encoder := json.NewEncoder(output)
 	for lines.Scan() {
 		if line := bytes.TrimSpace(lines.Bytes()); len(line) > 0 {

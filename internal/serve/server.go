@@ -86,23 +86,19 @@ func (s *server) noticeOnce(texts ...string) {
 func (s *server) reload() (*router.Router, error) {
 	old := s.router
 	s.router = nil
-	library, err := s.Library()
+	settings, err := s.Settings()
 	if err != nil {
 		return nil, err
 	}
-	config, found, err := s.Config(library)
-	if err != nil {
-		return nil, err
-	}
-	if s.files = found.Files; old != nil && reflect.DeepEqual(old.Config, config) && reflect.DeepEqual(old.Library(), library) {
+	if s.files = settings.Files; old != nil && reflect.DeepEqual(old.Config, settings.Config) && reflect.DeepEqual(old.Library(), settings.Library) {
 		s.router = old
 	} else {
-		if s.router, err = router.New(config, s.pool, library); err != nil {
+		if s.router, err = router.New(settings.Config, s.pool, settings.Library); err != nil {
 			return nil, err
 		}
-		s.problems = slices.Concat(found.Notices, s.router.Warnings())
+		s.problems = slices.Concat(settings.Notices, s.router.Warnings())
 	}
-	s.noticeOnce(found.Notices...)
+	s.noticeOnce(settings.Notices...)
 	return s.router, nil
 }
 

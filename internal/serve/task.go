@@ -21,11 +21,16 @@ type taskConfigResult struct {
 
 func (s *server) taskConfig(*none) (taskConfigResult, error) {
 	config := s.Tasks().Load()
-	problems := []string{}
-	for _, problem := range slices.Concat(config.Problems, s.Tasks().LoadPresets().Problems) {
-		problems = append(problems, render.Clean(problem))
-	}
+	problems := cleanEach(slices.Concat(config.Problems, s.Tasks().LoadPresets().Problems))
 	return taskConfigResult{config.Path, config.Missing, config.Disabled, config.Settings, problems}, nil
+}
+
+func cleanEach(texts []string) []string {
+	cleaned := make([]string, len(texts))
+	for i, text := range texts {
+		cleaned[i] = render.Clean(text)
+	}
+	return cleaned
 }
 
 type taskParams struct {
@@ -121,10 +126,7 @@ func (s *server) taskMenu(p *taskMenuParams) (taskMenuResult, error) {
 	config, presets := s.Tasks().Load(), s.Tasks().LoadPresets()
 	status := render.TaskStatusOf(r, config, presets, task.Query{Need: s.need(r), Provider: p.Provider}, append([]render.Task{}, p.Tasks...))
 	result := taskMenuResult{
-		Tasks: status.Tasks, Options: task.Options(r), Presets: presets.Names(), Problems: []string{}, Revision: config.Revision, Status: status.Page().String(),
-	}
-	for _, problem := range status.Problems {
-		result.Problems = append(result.Problems, render.Clean(problem))
+		Tasks: status.Tasks, Options: task.Options(r), Presets: presets.Names(), Problems: cleanEach(status.Problems), Revision: config.Revision, Status: status.Page().String(),
 	}
 	for i, profile := range task.Profiles {
 		summary := status.Profiles[i].Summary()

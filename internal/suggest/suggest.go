@@ -11,6 +11,8 @@ import (
 // Longer input is no typing slip, and the distance takes quadratic time.
 const longestSlip = 200
 
+const slipEdits = 2
+
 // Nearest returns the valid name closest to typed, and the edits between them.
 func Nearest(typed string, valid []string) (name string, edits int) {
 	typed = strings.ToLower(typed[:min(len(typed), longestSlip)])
@@ -21,6 +23,14 @@ func Nearest(typed string, valid []string) (name string, edits int) {
 		}
 	}
 	return name, edits
+}
+
+// Meant returns the valid name that typed is, give or take a typing slip, or "".
+func Meant(typed string, valid []string) string {
+	if name, edits := Nearest(typed, valid); edits <= slipEdits {
+		return name
+	}
+	return ""
 }
 
 // Unknown is the error for a name that is not among the valid ones.

@@ -68,9 +68,20 @@ func (w *Workspace) WritablePath() string {
 	return w.Folder.Path(routerFile)
 }
 
-// Config loads model-router.json. Of an untrusted project's, only the filter
+// Settings are the config in force, and the editions that it can name.
+type Settings struct {
+	Config  router.Config
+	Library datasets.Library
+	Found
+}
+
+// Settings loads model-router.json. Of an untrusted project's, only the filter
 // counts, and only to narrow.
-func (w *Workspace) Config(library datasets.Library) (router.Config, Found, error) {
+func (w *Workspace) Settings() (Settings, error) {
+	library, err := w.Library()
+	if err != nil {
+		return Settings{}, err
+	}
 	config := router.DefaultConfig()
 	found, err := w.layers(routerFile, w.ConfigPath, func(path string, text []byte, trusted bool) (err error) {
 		if trusted {
@@ -80,7 +91,7 @@ func (w *Workspace) Config(library datasets.Library) (router.Config, Found, erro
 		config.Narrowing, err = router.FilterIn(path, text)
 		return err
 	})
-	return config, found, err
+	return Settings{config, library, found}, err
 }
 
 // Policy loads model-policy.json.

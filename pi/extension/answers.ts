@@ -3,13 +3,15 @@ import { type AssistantMessage, isContextOverflow } from "@earendil-works/pi-ai"
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import type { Link } from "./link.ts";
 import { messageOf, notify } from "./notify.ts";
-import { isVirtual } from "./pool.ts";
+import { isVirtual, keyOf } from "./pool.ts";
 
 // Other headers can hold cookies and account names.
 const LIMIT_HEADER = /^retry-after|rate-?limit|-used-percent$|-reset/;
 
 /** Describes a failed request. `final` says that Pi would not retry it. */
 export type DescribeFailure = (message: AssistantMessage, final?: boolean) => object;
+
+const modelOf = (message: AssistantMessage): string => keyOf({ provider: message.provider, id: message.model });
 
 export function watchAnswers(pi: ExtensionAPI, link: Link): DescribeFailure {
 	// The event names no model, so it waits for the message that does.
@@ -27,14 +29,14 @@ export function watchAnswers(pi: ExtensionAPI, link: Link): DescribeFailure {
 		const failed = message.stopReason === "error";
 		if (failed) failedStatus = response?.status;
 		if (failed ? isContextOverflow(message) : Object.keys(response?.headers ?? {}).length === 0) return;
-		const answer = { model: `${message.provider}/${message.model}`, ...response, error: failed ? message.errorMessage : undefined };
+		const answer = { model: modelOf(message), ...response, error: failed ? message.errorMessage : undefined };
 		await link.call(ctx, "answer", answer).catch((error) => {
 			if (failed) notify(ctx, `no cooldown was recorded: ${messageOf(error)}`);
 		});
 	});
 
 	return (message, final = false) => ({
-		model: `${message.provider}/${message.model}`,
+		model: modelOf(message),
 		thinkingLevel: message.thinkingLevel,
 		status: failedStatus,
 		error: message.errorMessage,

@@ -9,7 +9,7 @@ import { encode, type Method, type Request, type Response } from "./protocol.ts"
 const ROUTE_PATIENCE_MS = 3000;
 const PATIENCE_MS = 8000;
 
-/** The program is gone. Its message avoids words that would make Pi retry the turn. */
+/** The program is gone. */
 export class ChildLost extends Error {
 	readonly hung: boolean;
 

@@ -63,9 +63,7 @@ func (r *Reader) Read(path string, input io.Reader) (*File, error) {
 		r.disk, r.buffer = bufio.NewReaderSize(nil, 64<<10), make([]byte, 256<<10)
 	}
 	r.disk.Reset(input)
-	lines := bufio.NewScanner(files.Text(r.disk))
-	lines.Buffer(r.buffer, int(LineLimit))
-	lines.Split(SplitLines())
+	lines := Lines(files.Text(r.disk), r.buffer)
 
 	tree := &r.tree
 	clear(tree.byID)
@@ -120,23 +118,4 @@ func (r *Reader) Read(path string, input io.Reader) (*File, error) {
 
 func (f *File) warn(line int, problem string) {
 	f.Warnings = append(f.Warnings, fmt.Sprintf("%s:%d: %s", f.Path, line, problem))
-}
-
-// SplitLines is bufio.ScanLines, except that it does not search the start of a
-// long line again after every read, which would take quadratic time.
-func SplitLines() bufio.SplitFunc {
-	searched := 0
-	return func(data []byte, atEOF bool) (int, []byte, error) {
-		end := bytes.IndexByte(data[searched:], '\n')
-		switch {
-		case end >= 0:
-			end, searched = searched+end, 0
-			return end + 1, data[:end], nil
-		case atEOF && len(data) > 0:
-			searched = 0
-			return len(data), data, nil
-		}
-		searched = len(data)
-		return 0, nil, nil
-	}
 }

@@ -34,9 +34,6 @@ type Config struct {
 	unsavable error
 }
 
-// A key this close to "profiles" is a slip, and ignoring it would drop every route.
-const slipEdits = 2
-
 func (c *Config) parse(text []byte) {
 	doc, root, err := parseObject(c.Path, text)
 	if err != nil {
@@ -56,7 +53,8 @@ func (c *Config) parse(text []byte) {
 		default:
 			known := []string{"profiles", "tasks"}
 			err := doc.Errorf(&member.Name, "%w", suggest.Unknown("key", key, known))
-			if nearest, edits := suggest.Nearest(key, known); nearest == "profiles" && edits <= slipEdits && jsonc.Member(&doc.Root, nearest) == nil {
+			// Ignoring a misspelt "profiles" would drop every route.
+			if suggest.Meant(key, known) == "profiles" && jsonc.Member(&doc.Root, "profiles") == nil {
 				c.disable(err)
 			} else {
 				c.warn(err)

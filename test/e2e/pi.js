@@ -57,9 +57,9 @@ export class Pi {
 	}
 
 	/** Runs a turn to its end, and returns the last reply. */
-	async prompt(message, fields) {
+	async prompt(message) {
 		const from = this.events.length;
-		await this.send("prompt", { message, ...fields });
+		await this.send("prompt", { message });
 		await until("the turn to end", () => this.events.slice(from).some(({ type }) => type === "agent_settled"));
 		return this.events.findLast(({ type, message }) => type === "message_end" && message.role === "assistant").message;
 	}

@@ -178,7 +178,7 @@ func (d *drawing) rules(rules map[string]float64) (taken []vg.Rectangle) {
 		box := d.box(vg.Point{X: frame.Min.X + 3, Y: y + 1}, name)
 		if y > frame.Min.Y && box.Max.Y < frame.Max.Y {
 			d.stroke(Pale, 0.8, true, vg.Point{X: frame.Min.X, Y: y}, vg.Point{X: frame.Max.X, Y: y})
-			if !slices.ContainsFunc(taken, func(other vg.Rectangle) bool { return overlap(box, other) }) {
+			if !collides(box, taken) {
 				d.label(Grey, box, name)
 				taken = append(taken, box)
 			}

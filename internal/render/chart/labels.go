@@ -69,7 +69,7 @@ func (d *drawing) place(at vg.Point, text string, taken []vg.Rectangle, lines []
 			side := func(lean float64) vg.Length { return vg.Length(1-min(max(3*lean, -1), 1)) / 2 }
 			box := d.box(tip.Sub(vg.Point{X: size.X * side(cos), Y: size.Y * side(sin)}), text)
 			inside := box.Min.X >= frame.Min.X && box.Min.Y >= frame.Min.Y && box.Max.X <= frame.Max.X && box.Max.Y <= frame.Max.Y
-			if !inside || slices.ContainsFunc(taken, func(other vg.Rectangle) bool { return overlap(box, other) }) {
+			if !inside || collides(box, taken) {
 				continue
 			}
 			price := distance
@@ -96,4 +96,8 @@ func (d *drawing) label(ink color.Color, box vg.Rectangle, text string) {
 
 func overlap(a, b vg.Rectangle) bool {
 	return a.Min.X < b.Max.X && b.Min.X < a.Max.X && a.Min.Y < b.Max.Y && b.Min.Y < a.Max.Y
+}
+
+func collides(box vg.Rectangle, taken []vg.Rectangle) bool {
+	return slices.ContainsFunc(taken, func(other vg.Rectangle) bool { return overlap(box, other) })
 }
