@@ -4,8 +4,10 @@ package datasets
 
 import (
 	"cmp"
+	"io/fs"
 	"math"
 	"slices"
+	"sync"
 
 	"pi-auto/canonical"
 	"pi-auto/frontier"
@@ -56,8 +58,11 @@ type Edition struct {
 	// PerTask is set when cost is dollars per task rather than a token price.
 	PerTask bool
 
-	index   *canonical.Index
+	// index is built on first use, as most of a library's editions are never matched.
+	index   func() *canonical.Index
 	byModel map[string][]Row
+	// file is the state of a stored edition's file when it was read.
+	file fs.FileInfo
 }
 
 // NewEdition makes an edition of rows, with the source's first bands scaled by the best score.
@@ -85,7 +90,7 @@ func (s *Source) edition(scale Scale, rows []Row) *Edition {
 		edition.byModel[row.Model] = append(edition.byModel[row.Model], row)
 		edition.PerTask = edition.PerTask || row.CostPerTask > 0
 	}
-	edition.index = canonical.NewIndex(names)
+	edition.index = sync.OnceValue(func() *canonical.Index { return canonical.NewIndex(names) })
 	return edition
 }
 
@@ -98,7 +103,7 @@ func (s *Source) exactBands(scale Scale) frontier.Bands {
 
 // Match returns the rows of a model, or of the earlier version that it inherits from.
 func (e *Edition) Match(name canonical.Name) (rows []Row, inherited bool) {
-	match, ok := e.index.Match(name)
+	match, ok := e.index().Match(name)
 	if !ok {
 		return nil, false
 	}

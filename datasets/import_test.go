@@ -69,7 +69,7 @@ func TestAnEditionOfVersionOneOpensWithScaledBands(t *testing.T) {
 	dir := t.TempDir()
 	testkit.Write(t, filepath.Join(dir, "mine.json"), `{"version": 1, "source": "ramp", "date": "2027-01-01", "rows": [
 		{"model": "m", "effort": "high", "quality": 75, "costPerTask": 2, "priceBlended": 3, "indexCost": 4, "tps": 5, "coding": 6, "agentic": 7}]}`)
-	library, err := OpenLibrary(dir)
+	library, err := Library{}.Open(dir)
 	testkit.Check(t, err)
 	editions, _, err := library.Select("ramp")
 	testkit.Check(t, err)

@@ -21,8 +21,9 @@ type storedEdition struct {
 	Rows    []Row  `json:"rows"`
 }
 
-// OpenLibrary adds the editions stored in dir to the bundled ones.
-func OpenLibrary(dir string) (Library, error) {
+// Open returns the library of the editions now stored in dir. It shares with l
+// those whose files have not changed, since a session asks on every turn.
+func (l Library) Open(dir string) (Library, error) {
 	entries, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return Library{}, nil
@@ -36,7 +37,7 @@ func OpenLibrary(dir string) (Library, error) {
 		if !isEdition || strings.HasPrefix(name, ".") {
 			continue
 		}
-		edition, err := readEdition(filepath.Join(dir, entry.Name()), name)
+		edition, err := l.readEdition(filepath.Join(dir, entry.Name()), name)
 		if err != nil {
 			return Library{}, fmt.Errorf("%w; import the table again with --replace, or delete the file", err)
 		}
@@ -45,7 +46,16 @@ func OpenLibrary(dir string) (Library, error) {
 	return library, nil
 }
 
-func readEdition(path, name string) (*Edition, error) {
+func (l Library) readEdition(path, name string) (*Edition, error) {
+	file, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	for _, known := range l.Imported {
+		if known.Name == name && os.SameFile(known.file, file) && known.file.ModTime().Equal(file.ModTime()) && known.file.Size() == file.Size() {
+			return known, nil
+		}
+	}
 	text, _, err := files.ReadIfPresent(path, ImportLimit)
 	if err != nil {
 		return nil, err
@@ -58,7 +68,9 @@ func readEdition(path, name string) (*Edition, error) {
 	if stored.Version != storedVersion || source == nil || len(stored.Rows) == 0 {
 		return nil, fmt.Errorf("%s: not an edition in format %d", path, storedVersion)
 	}
-	return source.NewEdition(name, stored.Date, stored.Rows), nil
+	edition := source.NewEdition(name, stored.Date, stored.Rows)
+	edition.file = file
+	return edition, nil
 }
 
 // Store saves an imported edition in dir, and returns its path. It replaces one

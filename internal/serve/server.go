@@ -90,7 +90,7 @@ func (s *server) reload() (*router.Router, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.files = settings.Files; old != nil && reflect.DeepEqual(old.Config, settings.Config) && reflect.DeepEqual(old.Library(), settings.Library) {
+	if s.files = settings.Files; old != nil && reflect.DeepEqual(old.Config, settings.Config) && slices.Equal(old.Library().Imported, settings.Library.Imported) {
 		s.router = old
 	} else {
 		if s.router, err = router.New(settings.Config, s.pool, settings.Library); err != nil {

@@ -29,6 +29,8 @@ type Workspace struct {
 	Distrusted bool
 	// ConfigPath and PolicyPath, if set, replace both the user's and the project's file.
 	ConfigPath, PolicyPath string
+
+	library datasets.Library
 }
 
 // Found says which files a setting came from, and what was passed over.
@@ -41,7 +43,10 @@ type Found struct {
 func (w *Workspace) EditionsDir() string { return w.Folder.Path("pi-auto", "editions") }
 
 // Library returns the bundled and imported editions.
-func (w *Workspace) Library() (datasets.Library, error) { return datasets.OpenLibrary(w.EditionsDir()) }
+func (w *Workspace) Library() (_ datasets.Library, err error) {
+	w.library, err = w.library.Open(w.EditionsDir())
+	return w.library, err
+}
 
 // Quota returns the shared store of cooldowns.
 func (w *Workspace) Quota() quota.Store { return quota.Store(w.Folder.Path("quota-state.json")) }
