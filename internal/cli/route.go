@@ -70,10 +70,9 @@ func (a *app) route(command *cobra.Command, args []string, f *routeFlags) error 
 		request.History.SetToolResults(int(min(f.toolResults, math.MaxInt32)))
 	}
 	request.Profile = f.profile
-	if pin, rest := difficulty.CutPin(prompt); pin != "" && request.History.Answered {
+	_, prompt, late := request.History.TakePin(prompt)
+	if late {
 		a.warn(router.LatePinNotice)
-	} else {
-		prompt = rest
 	}
 
 	decision, err := s.Decide(&request)

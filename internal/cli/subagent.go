@@ -43,18 +43,15 @@ func (a *app) subagent(command *cobra.Command, args []string, f *subagentFlags) 
 	if err != nil {
 		return err
 	}
-	policy, found, err := a.Policy()
-	if err != nil {
-		return err
-	}
+	var profile *subagent.Profile
 	if command.Flags().Changed("profile") {
-		policy.Profile = f.profile
+		profile = &f.profile
 	}
-	dispatcher, err := subagent.New(s.Router, policy)
+	dispatcher, warnings, err := a.Dispatcher(s.Router, profile)
 	if err != nil {
 		return err
 	}
-	a.warn(append(found.Notices, dispatcher.Warnings()...)...)
+	a.warn(warnings...)
 	if len(args) == 0 {
 		tiers, page, err := render.Tiers(dispatcher, s.need)
 		if err != nil {

@@ -3,6 +3,7 @@ package routertest
 
 import (
 	"fmt"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -10,6 +11,7 @@ import (
 	"pi-auto/internal/madeup"
 	"pi-auto/pi"
 	"pi-auto/router"
+	"pi-auto/router/quota"
 )
 
 // T is a test or a property check.
@@ -39,6 +41,15 @@ func New(t T, pool []pi.Model, layers ...string) *router.Router {
 func MadeUp(t T, layers ...string) *router.Router {
 	t.Helper()
 	return New(t, madeup.Pool(), append([]string{madeup.Config}, layers...)...)
+}
+
+// Cooling returns a need at madeup.Morning, when the targets have an hour left to cool.
+func Cooling(targets ...string) router.Need {
+	need := router.Need{Now: madeup.Morning}
+	for _, target := range targets {
+		need.Cooldowns = need.Cooldowns.With(quota.Cooldown{Target: target, Until: need.Now.Add(time.Hour)})
+	}
+	return need
 }
 
 // DrawPool draws models at the providers p0 to p2, and the config layers that

@@ -27,10 +27,9 @@ type pinResult struct {
 // pin takes the pin off a prompt, if it counts.
 func (s *server) pin(p *pinParams) (pinResult, error) {
 	moment, err := s.momentAt(p.Leaf)
-	pin, rest := difficulty.CutPin(p.Text)
-	if pin != "" && moment.History.Answered {
+	pin, rest, late := moment.History.TakePin(p.Text)
+	if late {
 		s.notice(router.LatePinNotice)
-		return pinResult{Text: p.Text}, err
 	}
 	return pinResult{pin, rest}, err
 }

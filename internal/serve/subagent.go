@@ -29,18 +29,12 @@ func (s *server) dispatcher(profile *subagent.Profile) (*subagent.Dispatcher, ro
 	if err != nil {
 		return nil, router.Need{}, err
 	}
-	policy, found, err := s.Policy()
+	dispatcher, warnings, err := s.Dispatcher(r, profile)
 	if err != nil {
 		return nil, router.Need{}, err
 	}
-	if profile != nil {
-		policy.Profile = *profile
-	}
-	dispatcher, err := subagent.New(r, policy)
-	if err == nil {
-		s.noticeOnce(append(found.Notices, dispatcher.Warnings()...)...)
-	}
-	return dispatcher, s.need(r), err
+	s.noticeOnce(warnings...)
+	return dispatcher, s.need(r), nil
 }
 
 func (s *server) subagent(p *subagentParams) (render.Subagent, error) {

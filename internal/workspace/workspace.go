@@ -111,9 +111,26 @@ func (w *Workspace) Policy() (subagent.Policy, Found, error) {
 	return policy, found, err
 }
 
+// Dispatcher returns the router's subagent tiers under the policy, with its
+// warnings. A profile, if given, replaces the policy's.
+func (w *Workspace) Dispatcher(r *router.Router, profile *subagent.Profile) (*subagent.Dispatcher, []string, error) {
+	policy, found, err := w.Policy()
+	if err != nil {
+		return nil, nil, err
+	}
+	if profile != nil {
+		policy.Profile = *profile
+	}
+	dispatcher, err := subagent.New(r, policy)
+	if err != nil {
+		return nil, nil, err
+	}
+	return dispatcher, append(found.Notices, dispatcher.Warnings()...), nil
+}
+
 // layers applies the named file, or else the user's and then the project's.
 func (w *Workspace) layers(name, named string, apply func(path string, text []byte, trusted bool) error) (Found, error) {
-	found := Found{Files: []string{}}
+	var found Found
 	if named != "" {
 		text, err := files.Read(named, router.ConfigLimit)
 		if err != nil {

@@ -2,6 +2,7 @@
 import type { Api, Model } from "@earendil-works/pi-ai";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { pick } from "./digest.ts";
+import type { Target } from "./protocol.ts";
 
 export type AvailableModel = Model<Api>;
 export type Pool = ExtensionContext["scopedModels"];
@@ -44,4 +45,9 @@ export function modelNamed(ctx: Pick<ExtensionContext, "modelRegistry">, key: st
 	const model = ctx.modelRegistry.find(key.slice(0, slash), key.slice(slash + 1));
 	if (!model) throw new Error(`Pi has no model ${key}`);
 	return model;
+}
+
+/** Returns a target as a virtual model hands it to Pi. */
+export function routeTo(ctx: ExtensionContext, { model, thinkingLevel }: Target): Omit<Target, "model"> & { model: AvailableModel } {
+	return { model: modelNamed(ctx, model), thinkingLevel };
 }

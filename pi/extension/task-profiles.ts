@@ -4,7 +4,7 @@ import type { DescribeFailure } from "./answers.ts";
 import { digestMessages } from "./digest.ts";
 import type { Link } from "./link.ts";
 import { messageOf } from "./notify.ts";
-import { keyOf, modelNamed } from "./pool.ts";
+import { keyOf, routeTo } from "./pool.ts";
 import { Refusal } from "./protocol.ts";
 import { PROFILE_NAMES, TASK_MODEL_PROVIDER } from "./task-declarations.ts";
 import { turnError } from "./turn-error.ts";
@@ -27,7 +27,7 @@ export function registerTaskProfiles(pi: ExtensionAPI, link: Link, describeFailu
 				const route = await link.call(ctx, "task.route", params).catch((error) => {
 					throw turnError(ctx, `${error instanceof Refusal ? `${error.code}: ` : ""}${messageOf(error)}`);
 				});
-				return { model: modelNamed(ctx, route.model), thinkingLevel: route.thinkingLevel };
+				return routeTo(ctx, route);
 			},
 		});
 	}

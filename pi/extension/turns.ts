@@ -5,7 +5,7 @@ import { classify } from "./classify.ts";
 import { digestMessages } from "./digest.ts";
 import type { Link } from "./link.ts";
 import { messageOf, notify, reporting, show } from "./notify.ts";
-import { isVirtual, keyOf, modelNamed } from "./pool.ts";
+import { isVirtual, keyOf, routeTo } from "./pool.ts";
 import { Refusal, type Target } from "./protocol.ts";
 import { followParent } from "./subagent-child.ts";
 import { THINKING_LEVELS } from "./task-declarations.ts";
@@ -45,13 +45,13 @@ export function registerRouter(pi: ExtensionAPI, link: Link, describeFailure: De
 		pin = undefined;
 		last = { state: result.state ?? request.state, thinking: request.thinkingLevel };
 		showStatus(ctx, result.status);
-		return { model: modelNamed(ctx, result.model), thinkingLevel: result.thinkingLevel, state: result.state };
+		return { ...routeTo(ctx, result), state: result.state };
 	}
 
 	async function routeDirect(request: ModelRouteRequest<Target>, ctx: ExtensionContext): Promise<ModelRoute<Target>> {
 		const result = await link.call(ctx, "route", { thinking: request.thinkingLevel, direct: digestMessages(request.messages) });
 		lastDirect = result.model;
-		return { model: modelNamed(ctx, result.model), thinkingLevel: result.thinkingLevel };
+		return routeTo(ctx, result);
 	}
 
 	pi.registerVirtualModel<Target>({
@@ -119,5 +119,5 @@ function previousPoint(
 	const point = state ?? (previous && { model: keyOf(previous.model), thinkingLevel: previous.thinkingLevel ?? thinkingLevel });
 	if (error instanceof Refusal || !point) throw turnError(ctx, messageOf(error));
 	notify(ctx, `${messageOf(error)}; this request stays on ${point.model}`);
-	return { model: modelNamed(ctx, point.model), thinkingLevel: point.thinkingLevel };
+	return routeTo(ctx, point);
 }

@@ -224,7 +224,7 @@ func (t *Tree) addMessage(e *entry, n *node, line int32) {
 // AddPrompt moves the moment past a message of the user's, of the given total size.
 func (m *Moment) AddPrompt(prompt string, size difficulty.Content) {
 	m.Notes, m.NewTurn = noNotes, true
-	if pin, rest := difficulty.CutPin(prompt); pin != "" && !m.History.Answered {
+	if pin, rest, _ := m.History.TakePin(prompt); pin != "" {
 		m.Notes, prompt = &Notes{Pin: difficulty.Pin(strings.Clone(string(pin)))}, rest
 	}
 	m.History.AddPrompt(size, difficulty.PromptLength(prompt))

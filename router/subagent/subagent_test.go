@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"time"
 
 	"pgregory.net/rapid"
 
@@ -22,15 +21,11 @@ func decide(t routertest.T, r *router.Router, policy string, agent Agent, coolin
 	if err != nil {
 		t.Fatal(err)
 	}
-	need := router.Need{Now: madeup.Morning}
-	for _, target := range cooling {
-		need.Cooldowns = need.Cooldowns.With(quota.Cooldown{Target: target, Until: need.Now.Add(time.Hour)})
-	}
 	dispatcher, err := New(r, parsed)
 	if err != nil {
 		t.Fatal(err)
 	}
-	decision, err := dispatcher.Decide(&agent, need)
+	decision, err := dispatcher.Decide(&agent, routertest.Cooling(cooling...))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,14 +7,10 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
-	"time"
 
-	"pi-auto/internal/madeup"
 	"pi-auto/internal/routertest"
 	"pi-auto/internal/testkit"
 	"pi-auto/pi"
-	"pi-auto/router"
-	"pi-auto/router/quota"
 )
 
 const (
@@ -34,10 +30,7 @@ func storeWith(t *testing.T, config string) Store {
 }
 
 func resolved(t *testing.T, config *Config, profile Profile, cooling ...string) string {
-	query := Query{Profile: profile, Need: router.Need{Now: madeup.Morning}}
-	for _, target := range cooling {
-		query.Need.Cooldowns = query.Need.Cooldowns.With(quota.Cooldown{Target: target, Until: madeup.Morning.Add(time.Hour)})
-	}
+	query := Query{Profile: profile, Need: routertest.Cooling(cooling...)}
 	resolution, err := config.Resolve(routertest.MadeUp(t), query)
 	if failure, ok := errors.AsType[*Error](err); ok {
 		return string(failure.Code)
