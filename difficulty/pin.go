@@ -32,15 +32,6 @@ func CutPin(prompt string) (Pin, string) {
 	return pin, strings.TrimLeftFunc(text[end:], unicode.IsSpace)
 }
 
-// TakePin is CutPin for the prompt that follows h. A pin that comes after the
-// first answer is late, and stays in the prompt.
-func (h *History) TakePin(prompt string) (pin Pin, rest string, late bool) {
-	if pin, rest = CutPin(prompt); pin != "" && h.Answered {
-		return "", prompt, true
-	}
-	return pin, rest, false
-}
-
 // Mode returns the mode that the pin names, if it names one.
 func (p Pin) Mode() (frontier.Mode, bool) {
 	name, _ := strings.CutPrefix(string(p), "@")

@@ -37,6 +37,10 @@ func (d *decider) run(r *router.Router, replies []session.Reply, zone *time.Loca
 		} else if !d.ignoreUser {
 			applyNotes(r, before.Notes, &request)
 		}
+		// The pool of a replay need not have the model that was held then.
+		if !d.ignoreUser && before.Hold.Model != "" && r.Has(before.Hold.Model) {
+			request.Hold = before.Hold
+		}
 		var err error
 		if decision, err = r.Decide(&request); err != nil {
 			return err
@@ -64,10 +68,8 @@ func applyNotes(r *router.Router, notes *session.Notes, request *router.Request)
 		}
 	}
 	// The pool of a replay need not have the model that was pinned then.
-	if ref, named := request.Pin.Model(); named {
-		if _, _, err := r.Find(ref); err != nil {
-			request.Pin = ""
-		}
+	if ref, named := request.Pin.Model(); named && !r.Has(ref) {
+		request.Pin = ""
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 // RequestAt returns the request that a session makes at a moment, given the
 // replies that led there. The caller adds the reason, clock and state.
 func RequestAt(moment *session.Moment, replies []session.Reply) router.Request {
-	request := router.Request{History: moment.History, Thinking: moment.Thinking, Pin: moment.Pin}
+	request := router.Request{History: moment.History, Thinking: moment.Thinking, Pin: moment.Pin, Hold: moment.Hold}
 	if moment.LastAnswer >= 0 {
 		answer := &replies[moment.LastAnswer]
 		request.Previous = router.Previous{Model: answer.Model.Value().Key(), Level: answer.Level, Cache: cacheAfter(answer, moment)}

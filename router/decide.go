@@ -8,7 +8,6 @@ import (
 	"pi-auto/classifier"
 	"pi-auto/difficulty"
 	"pi-auto/frontier"
-	"pi-auto/pi"
 )
 
 // Decide returns where a request goes.
@@ -16,19 +15,25 @@ func (r *Router) Decide(request *Request) (Decision, error) {
 	decision := Decision{State: request.State}
 	need := r.NeedOf(request)
 	var err error
-	switch {
+	startsTurn := request.Reason == UserTurn || request.Reason != Direct && request.State.Turn == 0
+	if startsTurn {
+		r.setTarget(request, &need, &decision)
+	}
+	switch name := request.Hold.After(decision.State.Pin).Model; {
+	case name != "":
+		err = r.decideNamed(name, request, &decision)
 	case request.Reason == Direct:
 		err = r.decideDirect(request, &need, &decision)
-		return decision, err
-	case request.Reason == UserTurn || request.State.Turn == 0:
-		err = r.startTurn(request, &need, &decision)
+	case startsTurn:
+		err = r.chooseFor(request, &need, &decision)
 	default:
 		err = r.continueTurn(request, &need, &decision)
 	}
 	if err != nil {
 		return Decision{}, err
 	}
-	if state := &decision.State; decision.How != KeptForTurn && (state.Model != decision.Key || state.Level != decision.Level) {
+	moves := request.Reason != Direct && decision.How != KeptForTurn
+	if state := &decision.State; moves && (state.Model != decision.Key || state.Level != decision.Level) {
 		state.Model, state.Level, state.Since = decision.Key, decision.Level, state.Turn
 	}
 	return decision, nil
@@ -47,24 +52,6 @@ func (r *Router) NeedOf(request *Request) Need {
 		}
 	}
 	return need
-}
-
-func (r *Router) startTurn(request *Request, need *Need, d *Decision) error {
-	r.setTarget(request, need, d)
-	if ref, ok := d.State.Pin.Model(); ok {
-		e, level, err := r.Find(ref)
-		if err != nil {
-			return fmt.Errorf("the prompt's @model pin: %w", err)
-		}
-		if level == pi.NoLevel {
-			level = request.Thinking
-		}
-		if d.Choice = (Choice{Route: e.At(level), How: Named}); d.Rated() {
-			d.State.Target = d.Mode
-		}
-		return nil
-	}
-	return r.chooseFor(request, need, d)
 }
 
 func (r *Router) setTarget(request *Request, need *Need, d *Decision) {
@@ -104,15 +91,12 @@ func (r *Router) setTarget(request *Request, need *Need, d *Decision) {
 	}
 }
 
-// pinOf returns the pin that counts. Steering a pinned turn does not end its pin.
+// pinOf returns the pin that counts. Steering a turn that is pinned to a mode does not end its pin.
 func pinOf(request *Request) difficulty.Pin {
-	switch {
-	case !request.History.Answered:
-		return request.Pin
-	case request.History.Turn.Steers:
+	if _, isMode := request.State.Pin.Mode(); isMode && request.Pin == "" && request.History.Turn.Steers {
 		return request.State.Pin
 	}
-	return ""
+	return request.Pin
 }
 
 func (d *Decision) retarget(mode frontier.Mode, cause Cause) {
@@ -133,12 +117,7 @@ func (r *Router) continueTurn(request *Request, need *Need, d *Decision) error {
 	if request.Reason == Continuation && request.Previous.Model == state.Model {
 		state.Retries = 0
 	}
-	_, named := state.Pin.Model()
 	current, known := r.routeOf(state.Model, state.Level)
-	if named && current.Point != nil {
-		d.Choice = Choice{Route: current, How: Named}
-		return nil
-	}
 	if !known {
 		return r.chooseFor(request, need, d)
 	}
@@ -174,8 +153,8 @@ func (r *Router) adjustTarget(request *Request, need *Need, d *Decision) {
 		target = max(target, step.Mode)
 	}
 	most := r.highestMode(need.ContextTokens)
-	if d.State.Pin != "" {
-		most = max(most, d.State.Target)
+	if pinned, ok := d.State.Pin.Mode(); ok {
+		most = max(most, pinned)
 	}
 	switch target = min(target, most); {
 	case target > d.State.Target:

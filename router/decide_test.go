@@ -126,9 +126,26 @@ func TestPins(t *testing.T) {
 
 	late := talk(t, r)
 	late.say("x")
-	testkit.Equal(t, "acme/small", late.answer(100, 0).say("@high x"))
+	testkit.Equal(t, "orbit/big", late.answer(100, 0).say("@high x"))
 	_, err := r.Decide(&router.Request{Pin: "@model:orbit/bigg"})
 	testkit.Fails(t, err, `"orbit/bigg"`, `did you mean "orbit/big"`)
+}
+
+func TestUnderAHoldAModePinChangesOnlyTheEffort(t *testing.T) {
+	c := talk(t, routertest.MadeUp(t))
+	c.say("@model:acme/small:low x")
+	c.answer(100, cold).say("@ultra x")
+	testkit.Equal(t, "acme/small:high", c.last.String())
+	c.answer(100, cold).say(ofLength(2000))
+	testkit.Equal(t, "acme/small:low", c.last.String())
+}
+
+func TestTheCapHoldsOverAPinThatWasEscalated(t *testing.T) {
+	c := talk(t, routertest.MadeUp(t, `{"escalation": {"afterRequests": 1, "mode": "high"},
+		"contextCap": {"aboveTokens": 100000, "mode": "medium"}}`))
+	c.say("@low go")
+	testkit.Equal(t, "orbit/big", c.answer(5_000, 0).decide(router.Continuation))
+	testkit.Equal(t, "acme/mid", c.answer(150_000, cold).decide(router.Continuation))
 }
 
 func TestSteeringAPinnedTurnKeepsThePin(t *testing.T) {
@@ -137,6 +154,7 @@ func TestSteeringAPinnedTurnKeepsThePin(t *testing.T) {
 		c.say(pin + " x")
 		c.answer(100, 0).History.AddMessage(difficulty.Content{}, true)
 		testkit.Equal(t, "orbit/top", c.say(ofLength(145)))
+		c.Hold = difficulty.Hold{}
 		testkit.Equal(t, "acme/small", c.answer(100, cold).say(ofLength(145)))
 	}
 }
@@ -230,7 +248,7 @@ func TestAStoredStateOfVersionOneOpens(t *testing.T) {
 		`"score":0.6,"followUp":true,"pin":"@high","classified":true,"verdict":{"mode":"high","profile":"coder","score":0.6},"retries":1}`))
 	testkit.Equal(t, true, ok)
 	testkit.Equal(t, router.State{
-		Version: 1, Turn: 3, Model: "orbit/big", Level: pi.High, Since: 2, Target: frontier.High, Position: 0.5, Score: 0.6, FollowUp: true,
+		Version: router.StateVersion, Turn: 3, Model: "orbit/big", Level: pi.High, Since: 2, Target: frontier.High, Position: 0.5, Score: 0.6, FollowUp: true,
 		Pin: "@high", Classified: true, Verdict: classifier.Verdict{Mode: frontier.High, Profile: classifier.Coder, Score: 0.6}, Retries: 1,
 	}, state)
 }

@@ -45,7 +45,7 @@ func causeOf(request *Request, d *Decision) string {
 		return fmt.Sprintf("the classifier says %s (%s)", state.Target, state.Verdict.Profile)
 	case Pinned:
 		if d.How == Named {
-			return "pinned to this model"
+			return "you named this model"
 		}
 		return "pinned to " + state.Target.String()
 	case FollowedUp:

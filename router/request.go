@@ -41,8 +41,10 @@ type Request struct {
 	History difficulty.History
 	// Thinking is the session's level. The zero value is medium.
 	Thinking pi.Level
-	// Pin is obeyed only until a model has answered.
+	// Pin is the first word of a new turn's prompt, and lasts for that turn.
 	Pin difficulty.Pin
+	// Hold is what the user has fixed for the session.
+	Hold difficulty.Hold
 	// Verdict, if set, replaces the heuristic score.
 	Verdict *classifier.Verdict
 	// Profile is the kind of work, for a turn that has no verdict.
@@ -61,9 +63,6 @@ type Previous struct {
 	// Cache is zero once the context has been compacted.
 	Cache costs.Cache
 }
-
-// LatePinNotice tells a user why a pin was not obeyed.
-const LatePinNotice = "a pin counts only on the first turn, since another model would have to read the whole history again; this one stays in the prompt as text. Start a new session to pin"
 
 // A Decision is where a request goes, and the state to pass to the next one.
 type Decision struct {

@@ -95,20 +95,33 @@ func (r *Router) Endpoint(key string) *Endpoint { return r.byKey[key] }
 // Find returns the endpoint that "provider/id" or "provider/id:level" names,
 // and the level if there is one.
 func (r *Router) Find(ref string) (*Endpoint, pi.Level, error) {
+	if e, level := r.lookUp(ref); e != nil {
+		return e, level, nil
+	}
+	return nil, pi.NoLevel, suggest.Unknown("model", strings.TrimSpace(ref), slices.Sorted(maps.Keys(r.byKey)))
+}
+
+// Has reports whether Find would succeed, without the work of a suggestion.
+func (r *Router) Has(ref string) bool {
+	e, _ := r.lookUp(ref)
+	return e != nil
+}
+
+func (r *Router) lookUp(ref string) (*Endpoint, pi.Level) {
 	ref = strings.TrimSpace(ref)
 	key, level := pi.CutLevel(ref)
 	if e := r.byKey[ref]; e != nil {
-		return e, pi.NoLevel, nil
+		return e, pi.NoLevel
 	}
 	if e := r.byKey[key]; e != nil {
-		return e, level, nil
+		return e, level
 	}
 	for _, e := range r.Endpoints {
 		if strings.EqualFold(e.Key, key) {
-			return e, level, nil
+			return e, level
 		}
 	}
-	return nil, pi.NoLevel, suggest.Unknown("model", ref, slices.Sorted(maps.Keys(r.byKey)))
+	return nil, pi.NoLevel
 }
 
 // rank sorts the points once for each stretch of the day in which costs stay the same.

@@ -9,8 +9,9 @@ import (
 	"pi-auto/pi"
 )
 
-// StateVersion is the format of a State in a session file.
-const StateVersion = 1
+// StateVersion is the format of a State in a session file. In version 1, a pin that named a model was also
+// the only record of the hold.
+const StateVersion = 2
 
 // State is what one decision passes to the next. It changes only when a turn
 // starts or moves, because Pi stores every change in the session.
@@ -46,8 +47,9 @@ func ParseState(stored []byte) (State, bool) {
 		return State{}, false
 	}
 	var state State
-	if json.Unmarshal(stored, &state) != nil || state.Version != StateVersion {
+	if json.Unmarshal(stored, &state) != nil || state.Version < 1 || state.Version > StateVersion {
 		return State{}, false
 	}
+	state.Version = StateVersion
 	return state, true
 }

@@ -39,6 +39,7 @@ func (c *conversation) decide(reason router.Reason) string {
 func (c *conversation) say(prompt string) string {
 	c.t.Helper()
 	c.Pin, prompt = difficulty.CutPin(prompt)
+	c.Hold = c.Hold.After(c.Pin)
 	c.History.AddPrompt(difficulty.Text(prompt), difficulty.PromptLength(prompt))
 	return c.decide(router.UserTurn)
 }

@@ -70,10 +70,7 @@ func (a *app) route(command *cobra.Command, args []string, f *routeFlags) error 
 		request.History.SetToolResults(int(min(f.toolResults, math.MaxInt32)))
 	}
 	request.Profile = f.profile
-	_, prompt, late := request.History.TakePin(prompt)
-	if late {
-		a.warn(router.LatePinNotice)
-	}
+	_, prompt = difficulty.CutPin(prompt)
 
 	decision, err := s.Decide(&request)
 	if err != nil {

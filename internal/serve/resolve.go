@@ -30,8 +30,7 @@ func (s *server) resolve(p *resolveParams) (render.Decision, error) {
 		request.Cooldowns = s.need(r).Cooldowns
 	}
 	if p.Hint != "" && p.Hint != "auto" {
-		// A hint is a pin that holds however long the conversation is.
-		request.Pin, request.History.Answered = difficulty.Pin("@"+p.Hint), false
+		request.Pin = difficulty.Pin("@" + p.Hint)
 		if _, isMode := request.Pin.Mode(); !isMode {
 			request.Pin = difficulty.Pin("@model:" + p.Hint)
 		}

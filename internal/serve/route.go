@@ -14,26 +14,6 @@ import (
 	"pi-auto/router/quota"
 )
 
-type pinParams struct {
-	Leaf string `json:"leaf"`
-	Text string `json:"text"`
-}
-
-type pinResult struct {
-	Pin  difficulty.Pin `json:"pin"`
-	Text string         `json:"text"`
-}
-
-// pin takes the pin off a prompt, if it counts.
-func (s *server) pin(p *pinParams) (pinResult, error) {
-	moment, err := s.momentAt(p.Leaf)
-	pin, rest, late := moment.History.TakePin(p.Text)
-	if late {
-		s.notice(router.LatePinNotice)
-	}
-	return pinResult{pin, rest}, err
-}
-
 // A failed is the request that is about to be repeated.
 type failed struct {
 	quota.Answer
@@ -73,6 +53,8 @@ type routeResult struct {
 	Moved  bool   `json:"moved"`
 	// State is left out when it has not changed.
 	State *router.State `json:"state,omitempty"`
+	// Hold is the one in force, when the state has changed.
+	Hold difficulty.Hold `json:"hold,omitzero"`
 }
 
 func (s *server) route(p *routeParams) (routeResult, error) {
@@ -87,7 +69,7 @@ func (s *server) route(p *routeParams) (routeResult, error) {
 	if err != nil {
 		return routeResult{}, err
 	}
-	result := routeResult{Target: render.TargetOf(decision.Route), Status: "auto: " + decision.ModeName(), Moved: decision.Cause == router.FailedOver}
+	result := routeResult{Target: render.TargetOf(decision.Route), Status: statusLine(request.Hold, decision.ModeName()), Moved: decision.Cause == router.FailedOver}
 	if p.DryRun {
 		return result, nil
 	}
@@ -97,7 +79,7 @@ func (s *server) route(p *routeParams) (routeResult, error) {
 		}
 	}
 	if decision.State != request.State {
-		result.State = &decision.State
+		result.State, result.Hold = &decision.State, request.Hold
 	}
 	s.report(r, &request, decision, p.Failed)
 	return result, nil

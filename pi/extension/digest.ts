@@ -1,5 +1,6 @@
 // Reduces session entries to what a decision needs: sizes in place of text.
 // The sizes are counted as pi/session counts them in a file, so that a replay agrees.
+import { HOLD_ENTRY } from "./hold.ts";
 
 interface Block {
 	type: string;
@@ -20,6 +21,8 @@ interface Sized {
 
 const ENTRY_KEYS = ["type", "id", "parentId", "timestamp", "thinkingLevel", "firstKeptEntryId", "usage"];
 const MESSAGE_KEYS = ["role", "provider", "model", "thinkingLevel", "stopReason", "timestamp", "usage", "excludeFromContext"];
+// Other extensions' entries can hold anything.
+const NOTE_TYPES = [HOLD_ENTRY, "pi.virtual-model-state"];
 
 export function pick(source: object, keys: readonly string[]): Record<string, unknown> {
 	const picked: Record<string, unknown> = {};
@@ -54,6 +57,7 @@ function sizeOf(source: Sized): { chars: number; images: number } {
 
 interface Entry {
 	type: string;
+	customType?: string;
 	message?: { role: string };
 }
 
@@ -64,7 +68,8 @@ export function digest(entries: readonly Entry[]): object[] {
 		const source = (entry.message ?? entry) as Sized;
 		const content = entry === prompt ? blocksOf(source).map((block) => pick(block, ["type", "text"])) : undefined;
 		const message = entry.message && { ...pick(entry.message, MESSAGE_KEYS), content };
-		return { ...pick(entry, ENTRY_KEYS), message, size: sizeOf(source) };
+		const note = NOTE_TYPES.includes(entry.customType ?? "") ? pick(entry, ["customType", "data"]) : undefined;
+		return { ...pick(entry, ENTRY_KEYS), ...note, message, size: sizeOf(source) };
 	});
 }
 

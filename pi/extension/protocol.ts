@@ -12,6 +12,10 @@ export interface Target {
 	thinkingLevel: ModelThinkingLevel;
 }
 
+export interface Hold {
+	model?: string;
+}
+
 export interface Classify extends Target {
 	instructions: string;
 	question: string;
@@ -62,8 +66,8 @@ export interface TaskMenu {
 export interface Results {
 	check: unknown;
 	answer: unknown;
-	pin: { pin: string; text: string };
-	route: Target & { classify?: Classify; status: string; moved: boolean; state?: Target };
+	pin: { pin?: string; hold?: Hold; text: string };
+	route: Target & { classify?: Classify; status: string; moved: boolean; state?: Target; hold?: Hold };
 	resolve: Decision;
 	status: { text: string };
 	subagent: Target;

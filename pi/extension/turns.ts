@@ -3,13 +3,14 @@ import type { ExtensionAPI, ExtensionContext, ModelRoute, ModelRouteRequest } fr
 import type { DescribeFailure } from "./answers.ts";
 import { classify } from "./classify.ts";
 import { digestMessages } from "./digest.ts";
+import { carryHoldAcrossBranches, holdEntry, storeHold } from "./hold.ts";
 import type { Link } from "./link.ts";
-import { messageOf, notify, reporting, show } from "./notify.ts";
+import { completions, messageOf, notify, reporting, show } from "./notify.ts";
 import { isVirtual, keyOf, routeTo } from "./pool.ts";
 import { Refusal, type Target } from "./protocol.ts";
 import { followParent } from "./subagent-child.ts";
 import { THINKING_LEVELS } from "./task-declarations.ts";
-import { turnError } from "./turn-error.ts";
+import { NOMINAL_WINDOW, turnError } from "./turn-error.ts";
 
 const STATUS_KEY = "pi-auto";
 
@@ -43,6 +44,8 @@ export function registerRouter(pi: ExtensionAPI, link: Link, describeFailure: De
 			result = await link.call(ctx, "route", { ...params, classified: { reply } });
 		}
 		pin = undefined;
+		// A pin that a prompt template brings passes no input hook.
+		if (result.hold && result.hold.model !== holdEntry(ctx)?.data?.model) storeHold(pi, result.hold);
 		last = { state: result.state ?? request.state, thinking: request.thinkingLevel };
 		showStatus(ctx, result.status);
 		return { ...routeTo(ctx, result), state: result.state };
@@ -59,6 +62,7 @@ export function registerRouter(pi: ExtensionAPI, link: Link, describeFailure: De
 		id: "auto",
 		name: "Pi Router (Auto)",
 		thinkingLevels: THINKING_LEVELS,
+		contextWindow: NOMINAL_WINDOW,
 		route: (request, ctx) =>
 			(request.reason === "direct" ? routeDirect : routeTurn)(request, ctx).catch((error) => previousPoint(request, ctx, error)),
 	});
@@ -66,16 +70,23 @@ export function registerRouter(pi: ExtensionAPI, link: Link, describeFailure: De
 	pi.on("input", async ({ text, images, streamingBehavior }, ctx) => {
 		if (!streamingBehavior) pin = undefined;
 		if (!onRouter(ctx) || !/^\s*@/.test(text)) return;
-		// If this fails, so will the route, which reports it.
-		const cut = await link.call(ctx, "pin", { text }).catch(() => undefined);
-		if (!cut?.pin) return;
-		if (!cut.text && !images?.length) {
-			notify(ctx, "a pin needs a prompt after it");
+		const cut = await link.call(ctx, "pin", { text }).catch((error) => {
+			notify(ctx, `the prompt was not sent, as its pin could not be read: ${messageOf(error)}`, "error");
+		});
+		if (!cut) {
+			if (ctx.hasUI) ctx.ui.setEditorText(text);
+			else process.exitCode = 1;
 			return { action: "handled" };
 		}
-		pin = cut.pin;
+		if (cut.hold) storeHold(pi, cut.hold);
+		if (!cut.text && !images?.length) {
+			notify(ctx, cut.hold ? `the session is held on ${cut.hold.model}` : "a pin needs a prompt after it");
+			return { action: "handled" };
+		}
+		pin = cut.pin ?? pin;
 		return { action: "transform", text: cut.text };
 	});
+	carryHoldAcrossBranches(pi);
 
 	// Pi ends the turn on a quota error or a bare 529. Hiding the failure and going on needs no wait.
 	pi.on("agent_before_settle", async (event, ctx) => {
@@ -106,7 +117,14 @@ export function registerRouter(pi: ExtensionAPI, link: Link, describeFailure: De
 
 	pi.registerCommand("auto", {
 		description: "Show the router's pool, frontier, last decision, cooldowns and spend",
-		handler: reporting(async (_args, ctx) => show(ctx, (await link.call(ctx, "status")).text)),
+		getArgumentCompletions: (prefix) => completions(["reset"], prefix),
+		handler: reporting(async (args, ctx) => {
+			if (args === "") return show(ctx, (await link.call(ctx, "status")).text);
+			if (args !== "reset") throw new Error("/auto takes reset or nothing");
+			storeHold(pi, {});
+			resetStatus(undefined, ctx);
+			notify(ctx, "routing is automatic again", "info");
+		}),
 	});
 }
 
@@ -117,7 +135,9 @@ function previousPoint(
 	error: unknown,
 ): ModelRoute<Target> {
 	const point = state ?? (previous && { model: keyOf(previous.model), thinkingLevel: previous.thinkingLevel ?? thinkingLevel });
-	if (error instanceof Refusal || !point) throw turnError(ctx, messageOf(error));
+	const held = holdEntry(ctx)?.data?.model;
+	const leavesHold = held !== undefined && held !== point?.model && !THINKING_LEVELS.some((level) => held === `${point?.model}:${level}`);
+	if (error instanceof Refusal || !point || leavesHold) throw turnError(ctx, messageOf(error));
 	notify(ctx, `${messageOf(error)}; this request stays on ${point.model}`);
 	return routeTo(ctx, point);
 }

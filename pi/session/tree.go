@@ -37,6 +37,8 @@ type Notes struct {
 	Pin difficulty.Pin
 	// State is the router's stored state, if this turn stored one.
 	State json.RawMessage
+	// Hold outlasts the turn.
+	Hold difficulty.Hold
 }
 
 var noNotes = &Notes{}
@@ -166,9 +168,7 @@ func (t *Tree) add(e *entry, line int) {
 	case "compaction":
 		t.compact(e, &n)
 	case "custom":
-		if state := routerState(e); state != nil {
-			n.after.Notes, n.routed = &Notes{Pin: n.after.Pin, State: state}, int32(len(t.nodes))
-		}
+		t.addNote(e, &n)
 	}
 	if e.Usage != nil {
 		t.charge(e, e.Usage)
@@ -223,10 +223,11 @@ func (t *Tree) addMessage(e *entry, n *node, line int32) {
 
 // AddPrompt moves the moment past a message of the user's, of the given total size.
 func (m *Moment) AddPrompt(prompt string, size difficulty.Content) {
-	m.Notes, m.NewTurn = noNotes, true
-	if pin, rest, _ := m.History.TakePin(prompt); pin != "" {
-		m.Notes, prompt = &Notes{Pin: difficulty.Pin(strings.Clone(string(pin)))}, rest
+	pin, prompt := difficulty.CutPin(prompt)
+	if pin = difficulty.Pin(strings.Clone(string(pin))); pin != "" || m.Pin != "" || m.State != nil {
+		m.Notes = &Notes{Pin: pin, Hold: m.Hold.After(pin)}
 	}
+	m.NewTurn = true
 	m.History.AddPrompt(size, difficulty.PromptLength(prompt))
 }
 
@@ -297,16 +298,4 @@ func (t *Tree) compact(e *entry, n *node) {
 		}
 	}
 	n.after.History, n.after.Compacted = history, true
-}
-
-func routerState(e *entry) json.RawMessage {
-	var data struct {
-		Provider string          `json:"provider"`
-		ModelID  string          `json:"modelId"`
-		State    json.RawMessage `json:"state"`
-	}
-	if e.CustomType != "pi.virtual-model-state" || json.Unmarshal(e.Data, &data) != nil || data.Provider != "pi-router" || data.ModelID != "auto" {
-		return nil
-	}
-	return data.State
 }

@@ -14,6 +14,9 @@ export const PI = join(ROOT, "node_modules", ".bin", "pi");
 export const POOL = JSON.parse(readFileSync(join(ROOT, "examples", "pool.json"), "utf8"));
 export const CONFIG = JSON.parse(readFileSync(join(ROOT, "examples", "model-router.json"), "utf8"));
 
+/** The pool with a model that has no score, and so is used only when it is named. */
+export const WITH_PRIVATE = [...POOL, { provider: "local", id: "private", reasoning: true, contextWindow: 64000, maxTokens: 4000 }];
+
 /** A prompt whose length alone makes a turn medium. */
 export const LONG = "Explain this step. ".repeat(70);
 

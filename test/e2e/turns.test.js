@@ -33,7 +33,7 @@ test("tool continuations stay put, and escalation moves from the turn after it i
 	assert.deepEqual(home.mock.take(), ["acme/small", "acme/small", "orbit/big", "orbit/big"]);
 });
 
-test("a first-turn pin is obeyed and stripped; a later one is not", async (t) => {
+test("a pin is obeyed and stripped on any turn", async (t) => {
 	const home = await Home.create(t);
 	const pi = await home.pi();
 	await pi.prompt("@high fix it");
@@ -42,10 +42,9 @@ test("a first-turn pin is obeyed and stripped; a later one is not", async (t) =>
 		home.mock.requests.map(({ model, prompt }) => [model, prompt]),
 		[
 			["orbit/big", "fix it"],
-			["orbit/big", "@ultra and this"],
+			["orbit/top", "and this"],
 		],
 	);
-	assert.match(pi.notices(), /only on the first turn/);
 });
 
 test("a pin works on stdin, and an unknown pinned model calls nothing", async (t) => {

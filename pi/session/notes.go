@@ -1,0 +1,57 @@
+package session
+
+import (
+	json "github.com/goccy/go-json"
+
+	"pi-auto/difficulty"
+)
+
+// The custom entries that routing leaves in a session.
+const (
+	stateEntry = "pi.virtual-model-state"
+	holdEntry  = "pi-auto.hold"
+)
+
+func (t *Tree) addNote(e *entry, n *node) {
+	notes := *n.after.Notes
+	switch e.CustomType {
+	case holdEntry:
+		notes.Hold = difficulty.Hold{}
+		if json.Unmarshal(e.Data, &notes.Hold) != nil {
+			notes.Hold.Model = "(unreadable)" // a damaged hold must not release the session
+		}
+	case stateEntry:
+		if notes.State = routerState(e); notes.State == nil {
+			return
+		}
+		notes.Hold = notes.Hold.After(pinOfVersionOne(notes.State))
+		n.routed = int32(len(t.nodes))
+	default:
+		return
+	}
+	n.after.Notes = &notes
+}
+
+func routerState(e *entry) json.RawMessage {
+	var data struct {
+		Provider string          `json:"provider"`
+		ModelID  string          `json:"modelId"`
+		State    json.RawMessage `json:"state"`
+	}
+	if json.Unmarshal(e.Data, &data) != nil || data.Provider != "pi-router" || data.ModelID != "auto" {
+		return nil
+	}
+	return data.State
+}
+
+// pinOfVersionOne finds a named model where the first format kept it, before holds had entries of their own.
+func pinOfVersionOne(state json.RawMessage) difficulty.Pin {
+	var stored struct {
+		Version int            `json:"version"`
+		Pin     difficulty.Pin `json:"pin"`
+	}
+	if json.Unmarshal(state, &stored) != nil || stored.Version != 1 {
+		return ""
+	}
+	return stored.Pin
+}

@@ -1,0 +1,28 @@
+package router
+
+import (
+	"cmp"
+	"fmt"
+
+	"pi-auto/frontier"
+	"pi-auto/pi"
+)
+
+// effortOfMode is what a mode pin asks of a model that the user has named.
+var effortOfMode = [len(frontier.Modes)]pi.Level{pi.Low, pi.Medium, pi.High, pi.XHigh}
+
+// decideNamed sends a request to the model that the user named, whatever stands in its way.
+func (r *Router) decideNamed(name string, request *Request, d *Decision) error {
+	e, level, err := r.Find(name)
+	if err != nil {
+		return fmt.Errorf("%w. Nothing is sent until you name another model with @model:, or run /auto reset", err)
+	}
+	if mode, pinned := d.State.Pin.Mode(); pinned {
+		level = effortOfMode[mode]
+	}
+	d.Choice, d.Cause = Choice{Route: e.At(cmp.Or(level, request.Thinking)), How: Named}, Pinned
+	if d.Rated() && request.Reason != Direct {
+		d.State.Target = d.Mode
+	}
+	return nil
+}
