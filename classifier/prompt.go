@@ -30,8 +30,13 @@ deep: planning, design, security, or tracing a cause.
 coder: writing, fixing, testing or reviewing code.
 balanced: anything else.`
 
-// MaxTokens bounds the reply.
-const MaxTokens = 80
+// MaxTokens bounds the reply. Some providers count a model's thinking against the bound.
+func MaxTokens(thinks bool) int {
+	if thinks {
+		return 1000
+	}
+	return 80
+}
 
 // The ask is usually at one end of a huge prompt, with pasted material between.
 const keptAtEachEnd = 2_000

@@ -82,6 +82,14 @@ func (m *Model) Virtual() bool { return m.API == "pi-virtual" || m.Provider == "
 // SeesImages reports whether the model takes image input.
 func (m *Model) SeesImages() bool { return slices.Contains(m.Input, "image") }
 
+// SignsToolCalls reports whether the model refuses a turn with tool calls that it did not sign itself,
+// as Gemini does from version 3. Pi's other ways to reach Gemini get around that.
+func (m *Model) SignsToolCalls() bool {
+	native := m.API == "google-generative-ai" || m.API == "google-vertex" ||
+		m.API == "" && (m.Provider == "google" || m.Provider == "google-vertex")
+	return native && !strings.HasPrefix(m.ID, "gemini-2") && !strings.HasPrefix(m.ID, "gemma")
+}
+
 // Window returns the context window, with Pi's default for a bare model.
 func (m *Model) Window() int {
 	if m.ContextWindow <= 0 {

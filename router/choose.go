@@ -169,26 +169,3 @@ func (r *Router) ForMode(ref string, mode frontier.Mode) (Route, error) {
 	}
 	return route, nil
 }
-
-const mostFallbacks = 3
-
-// Fallbacks returns where to go, in order, if primary fails: first providers
-// that have not been tried, then other models. Each can serve the need.
-func (r *Router) Fallbacks(need Need, goal Goal, primary *Endpoint) []Route {
-	tried := []*Endpoint{primary}
-	newProvider := func(point *Point) bool {
-		return !slices.ContainsFunc(tried, func(e *Endpoint) bool { return e.Model.Provider == point.Model.Provider }) && need.servedBy(point)
-	}
-	newModel := func(point *Point) bool { return !slices.Contains(tried, point.Endpoint) && need.servedBy(point) }
-	var routes []Route
-	for _, usable := range []func(*Point) bool{newProvider, newModel} {
-		for len(routes) < mostFallbacks {
-			choice, ok := r.chooseAmong(&need, goal, usable)
-			if !ok {
-				break
-			}
-			routes, tried = append(routes, choice.Route), append(tried, choice.Endpoint)
-		}
-	}
-	return routes
-}

@@ -12,7 +12,7 @@ func (r *Router) ClassifierRoute() (Route, error) {
 	}
 	route, err := r.ForMode(r.Config.ClassifierModel, frontier.Low)
 	if err == nil && route.Level == pi.NoLevel {
-		route.Level = route.Levels.Clamp(pi.Minimal)
+		route.Level = route.Levels.Clamp(pi.Off)
 	}
 	return route, err
 }

@@ -23,6 +23,15 @@ type Config struct {
 
 	// Narrowing is a second filter that a model must also pass.
 	Narrowing Filter `json:"-"`
+	Host      Host   `json:"-"`
+}
+
+// Host is what routing needs to know of the agent's own settings. The zero value is its defaults.
+type Host struct {
+	// ReserveTokens is how little must be left of a window for the agent to compact.
+	ReserveTokens int
+	// CloudRegion is the user's AWS region, such as "eu-west-1".
+	CloudRegion string
 }
 
 // Policy is the part of a config that chooses among the points, and does not change them.

@@ -41,12 +41,18 @@ func (r *Router) Decide(request *Request) (Decision, error) {
 
 // NeedOf returns what a request asks of the point that is to serve it.
 func (r *Router) NeedOf(request *Request) Need {
-	need := Need{Now: request.Now, ContextTokens: request.History.ContextTokens(), HasImage: request.History.HasImage, Thinking: request.Thinking}
+	need := Need{
+		Now: request.Now, ContextTokens: request.History.ContextTokens(), HasImage: request.History.HasImage,
+		Thinking: request.Thinking, Reserve: r.Config.Host.ReserveTokens, outgrown: request.Failures.Outgrown,
+	}
+	if request.Reason != Direct && request.History.Turn.Requests > 0 {
+		need.caller = request.Previous.Model
+	}
 	if r.Config.Quota.Enabled {
 		need.Cooldowns = request.Cooldowns
 	}
 	// The previous window matters only to a context that could outgrow an ordinary one.
-	if need.ContextTokens+compactionReserve > ordinaryWindow {
+	if need.ContextTokens+need.reserve() > ordinaryWindow {
 		if previous := r.byKey[request.Previous.Model]; previous != nil {
 			need.previousWindow = previous.Window
 		}
@@ -122,7 +128,7 @@ func (r *Router) continueTurn(request *Request, need *Need, d *Decision) error {
 		return r.chooseFor(request, need, d)
 	}
 	if request.Reason == Retry {
-		if next, ok := r.failover(need, state, current); ok {
+		if next, ok := r.failover(request, need, state, current); ok {
 			d.Choice, d.Cause = Choice{Route: next}, FailedOver
 			state.Retries++
 			return nil
@@ -162,21 +168,6 @@ func (r *Router) adjustTarget(request *Request, need *Need, d *Decision) {
 	case target < d.State.Target:
 		d.retarget(target, Capped)
 	}
-}
-
-// failover returns the fallback for a turn whose point has failed, if it may move.
-func (r *Router) failover(need *Need, state *State, failed Route) (Route, bool) {
-	if quota := r.Config.Quota; !quota.Enabled || !quota.InTurnRetry || state.Retries >= quota.MaxRetries {
-		return Route{}, false
-	}
-	if fallbacks := r.Fallbacks(*need, state.goal(), failed.Endpoint); len(fallbacks) > 0 {
-		return fallbacks[0], true
-	}
-	others := need.And(func(point *Point) bool {
-		return point.Endpoint != failed.Endpoint && !need.Cooldowns.Failed(point.Key, need.Now)
-	})
-	choice, ok := r.Choose(&others, state.goal())
-	return choice.Route, ok
 }
 
 func (r *Router) chooseFor(request *Request, need *Need, d *Decision) error {

@@ -28,8 +28,11 @@ type Endpoint struct {
 	Levels        pi.Levels
 	Window        int
 
-	name   canonical.Name
-	images bool
+	name       canonical.Name
+	images     bool
+	signsCalls bool
+	// unreachable says why the user's account cannot use the endpoint, if it cannot.
+	unreachable string
 	// points are the rated ones, weakest first.
 	points []*Point
 	// unrated stands in when the user names an endpoint that has no points.
@@ -40,7 +43,7 @@ func newEndpoint(model *pi.Model, overrides *overrideSet) *Endpoint {
 	e := &Endpoint{
 		Key: model.Key(), Model: model, Prices: model.Cost, Priced: model.Cost.Listed(),
 		CacheLifetime: model.CacheLifetime(), Levels: model.Levels(), Window: model.Window(),
-		name: canonical.NameOf(model.Provider, model.ID), images: model.SeesImages(),
+		name: canonical.NameOf(model.Provider, model.ID), images: model.SeesImages(), signsCalls: model.SignsToolCalls(),
 	}
 	if model.ScopedLevel != pi.NoLevel {
 		e.Levels = 1 << e.Levels.Clamp(model.ScopedLevel)

@@ -1,6 +1,7 @@
 package router
 
 import (
+	"cmp"
 	"time"
 
 	"pi-auto/pi"
@@ -8,8 +9,8 @@ import (
 )
 
 const (
-	// Pi compacts when less than this is left of the window.
-	compactionReserve = 16_384
+	// Unless it is told otherwise, Pi compacts when less than this is left of the window.
+	usualReserve = 16_384
 	// From this size up, compacting is part of ordinary work.
 	ordinaryWindow = 128_000
 )
@@ -22,22 +23,31 @@ type Need struct {
 	HasImage      bool
 	// Thinking is the session's level, for points that have none of their own.
 	Thinking pi.Level
+	// Reserve is the room that must be left in a window. Zero is the usual amount.
+	Reserve int
 	// Accept, if set, narrows the points further.
 	Accept func(*Point) bool
 
 	// previousWindow is that of the point that answered last, or 0.
 	previousWindow int
+	outgrown       int
+	// caller is the model that made the tool calls of the turn under way, if there are any.
+	caller string
 }
+
+func (n *Need) reserve() int { return cmp.Or(n.Reserve, usualReserve) }
 
 // Obstacles is a set of reasons why a point cannot serve.
 type Obstacles uint8
 
 // The obstacles, the most tolerable first: Pi compacts to fit a small window,
-// and a cooling model may yet answer, but a picture is silently dropped.
+// and a cooling model may yet answer, but a picture is silently dropped, and
+// a model that signs its tool calls refuses a turn that has another's.
 const (
 	SmallWindow Obstacles = 1 << iota
 	Cooling
 	NoImages
+	ForeignCalls
 )
 
 // Obstacles returns why an endpoint cannot serve the need, or 0 if it can.
@@ -47,8 +57,11 @@ func (n *Need) Obstacles(e *Endpoint) Obstacles {
 		found |= NoImages
 	}
 	ordinary := n.previousWindow > 0 && e.Window >= max(ordinaryWindow, n.previousWindow)
-	if n.ContextTokens+compactionReserve > e.Window && !ordinary {
+	if n.ContextTokens+n.reserve() > e.Window && !ordinary || e.Window <= n.outgrown {
 		found |= SmallWindow
+	}
+	if e.signsCalls && n.caller != "" && n.caller != e.Key {
+		found |= ForeignCalls
 	}
 	if len(n.Cooldowns) > 0 && n.Cooldown(e) != nil {
 		found |= Cooling

@@ -206,7 +206,9 @@ func bestEdition(newestFirst []*datasets.Edition, endpoints []*Endpoint) *datase
 }
 
 // automatic reports whether the endpoint may be on the frontier.
-func (e *Endpoint) automatic() bool { return !e.Filtered && !e.Override.offFrontier() }
+func (e *Endpoint) automatic() bool {
+	return !e.Filtered && !e.Override.offFrontier() && e.unreachable == ""
+}
 
 // RescalesOverrides reports whether a score in the config is being moved from
 // the scale of the source's first edition to that of the one in use.

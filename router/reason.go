@@ -101,13 +101,48 @@ func (n *Need) Describe(e *Endpoint) string {
 	if obstacles&NoImages != 0 {
 		parts = append(parts, "takes no images")
 	}
-	if obstacles&SmallWindow != 0 {
-		parts = append(parts, fmt.Sprintf("has a window of %d tokens, too small for %d plus %d to answer in", e.Window, n.ContextTokens, compactionReserve))
+	if obstacles&ForeignCalls != 0 {
+		parts = append(parts, "cannot take over another model's tool calls")
+	}
+	if e.Window <= n.outgrown {
+		parts = append(parts, fmt.Sprintf("has a window of %d tokens, which this context has overflowed", e.Window))
+	} else if obstacles&SmallWindow != 0 {
+		parts = append(parts, fmt.Sprintf("has a window of %d tokens, too small for %d plus %d to answer in", e.Window, n.ContextTokens, n.reserve()))
 	}
 	if obstacles&Cooling != 0 {
 		parts = append(parts, "is cooling down until "+n.Cooldown(e).Until.In(n.Now.Location()).Format(time.RFC3339))
 	}
 	return e.Key + " " + strings.Join(parts, " and ")
+}
+
+// Detour says which cooldown has made a decision dearer or moved it to another provider, or returns "".
+func (r *Router) Detour(request *Request, d Decision) string {
+	if len(request.Cooldowns) == 0 || d.How == Named || d.How == KeptForTurn || d.Cause == FailedOver {
+		return ""
+	}
+	calm := *request
+	calm.Cooldowns = nil
+	usual, err := r.Decide(&calm)
+	if err != nil {
+		return ""
+	}
+	need := r.NeedOf(request)
+	return need.Detour(usual.Route, d.Route)
+}
+
+// Detour is Router.Detour for a route that was taken in place of the usual one.
+func (n *Need) Detour(usual, taken Route) string {
+	cooldown := n.Cooldown(usual.Endpoint)
+	dearer := taken.Cost(n.Now) > usual.Cost(n.Now)
+	if cooldown == nil || taken.Endpoint == usual.Endpoint || !dearer && taken.Model.Provider == usual.Model.Provider {
+		return ""
+	}
+	where := "another provider"
+	if dearer {
+		where = "a dearer model"
+	}
+	return fmt.Sprintf("%s is set aside until %s (%s), so its work goes to %s",
+		cooldown.Target, cooldown.Until.In(n.Now.Location()).Format(time.RFC3339), cooldown.Reason, where)
 }
 
 // FallbacksOf returns where a decision's turn would go next if its provider failed.

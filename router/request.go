@@ -53,6 +53,7 @@ type Request struct {
 	Previous  Previous
 	State     State
 	Cooldowns quota.Cooldowns
+	Failures  Failures
 }
 
 // Previous is who answered last, and what that left in the prompt cache.

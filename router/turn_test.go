@@ -53,8 +53,9 @@ func (c *conversation) answer(tokens int, wait time.Duration) *conversation {
 }
 
 func (c *conversation) fail(model string, status int) *conversation {
-	cooldown, _ := c.Config.Quota.Cooldown(quota.Answer{Model: model, Status: status}, c.Now)
-	c.Cooldowns = c.Cooldowns.With(cooldown)
+	memory := quota.Memory{Cooldowns: c.Cooldowns}
+	memory.Report(c.Config.Quota, &quota.Answer{Model: model, Status: status}, c.Now)
+	c.Cooldowns = memory.Cooldowns
 	return c
 }
 

@@ -74,6 +74,8 @@ func (r *Router) Skipped() []Skipped {
 			skipped = append(skipped, Skipped{e.Key, "barred by modelFilter"})
 		case e.Override.offFrontier():
 			skipped = append(skipped, Skipped{e.Key, "its override says frontier: false"})
+		case e.unreachable != "":
+			skipped = append(skipped, Skipped{e.Key, e.unreachable})
 		case len(e.points) == 0:
 			skipped = append(skipped, Skipped{e.Key, r.whyUnrated(e, others)})
 		}

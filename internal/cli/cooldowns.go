@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"reflect"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -84,10 +85,17 @@ func (a *app) recordAnswer(answer quota.Answer) error {
 	if err != nil {
 		return err
 	}
-	if cooldown, starts := settings.Config.Quota.Cooldown(answer, a.now); !starts {
-		a.say("This answer starts no cooldown.")
-	} else if err := a.Quota().Add(cooldown, a.now); err != nil {
+	var before, after quota.Cooldowns
+	err = a.Quota().Update(func(m *quota.Memory) {
+		before = m.Cooldowns.Active(a.now)
+		m.Report(settings.Config.Quota, &answer, a.now)
+		after = m.Cooldowns.Active(a.now)
+	})
+	if err != nil {
 		return err
+	}
+	if reflect.DeepEqual(before, after) {
+		a.say("This answer starts no cooldown.")
 	}
 	return a.listCooldowns()
 }

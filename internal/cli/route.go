@@ -79,6 +79,9 @@ func (a *app) route(command *cobra.Command, args []string, f *routeFlags) error 
 	if need := s.NeedOf(&request); need.Obstacles(decision.Endpoint) != 0 {
 		a.warn(s.Caveat(&need, decision.Choice))
 	}
+	if detour := s.Detour(&request, decision); detour != "" {
+		a.warn(detour)
+	}
 	switch {
 	case a.asJSON:
 		return a.print(struct {

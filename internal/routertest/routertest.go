@@ -47,7 +47,7 @@ func MadeUp(t T, layers ...string) *router.Router {
 func Cooling(targets ...string) router.Need {
 	need := router.Need{Now: madeup.Morning}
 	for _, target := range targets {
-		need.Cooldowns = need.Cooldowns.With(quota.Cooldown{Target: target, Until: need.Now.Add(time.Hour)})
+		need.Cooldowns = need.Cooldowns.With(quota.Cooldown{Target: target, Since: need.Now, Until: need.Now.Add(time.Hour)})
 	}
 	return need
 }

@@ -1,10 +1,12 @@
 package serve
 
 import (
+	"cmp"
 	"fmt"
 
 	"pi-auto/classifier"
 	"pi-auto/internal/render"
+	"pi-auto/pi"
 	"pi-auto/router"
 )
 
@@ -17,9 +19,10 @@ type classify struct {
 	TimeoutMs    int    `json:"timeoutMs"`
 }
 
-// classified holds the reply's text, which is empty if the call failed.
+// classified holds the reply's text, or why the call failed.
 type classified struct {
 	Reply string `json:"reply"`
+	Error string `json:"error"`
 }
 
 func (s *server) classifyFor(r *router.Router, request *router.Request, draft router.Decision) *classify {
@@ -33,7 +36,8 @@ func (s *server) classifyFor(r *router.Router, request *router.Request, draft ro
 		return nil
 	}
 	return &classify{
-		Target: render.TargetOf(route), Instructions: classifier.Instructions, MaxTokens: classifier.MaxTokens, TimeoutMs: r.Config.Classifier.TimeoutMs,
+		Target: render.TargetOf(route), Instructions: classifier.Instructions,
+		MaxTokens: classifier.MaxTokens(route.Level != pi.Off), TimeoutMs: r.Config.Classifier.TimeoutMs,
 		Question: classifier.Question(s.tree.Prompt, request.History.ContextTokens(), request.History.HasImage),
 	}
 }
@@ -44,6 +48,8 @@ func (s *server) verdictOf(r *router.Router, outcome *classified) *classifier.Ve
 	if s.breaker = s.breaker.After(ok, r.Config.Classifier); ok {
 		return &verdict
 	}
+	cause := cmp.Or(outcome.Error, "its reply names no mode")
+	s.noticeOnce(fmt.Sprintf("the classifier %s failed, so the turn goes by its score: %.300s", r.Config.ClassifierModel, cause))
 	if _, open := s.breaker.NextTurn(); !open {
 		s.notice(fmt.Sprintf("the classifier keeps failing, and rests for %d turns", r.Config.Classifier.CooldownTurns))
 	}

@@ -11,38 +11,15 @@ import (
 	"pi-auto/internal/render"
 	"pi-auto/pi"
 	"pi-auto/router"
-	"pi-auto/router/quota"
 )
-
-// A failed is the request that is about to be repeated.
-type failed struct {
-	quota.Answer
-	Level pi.Level `json:"thinkingLevel"`
-	// Overflow is set when the context was too large, and Pi has compacted it.
-	Overflow bool `json:"overflow"`
-	// Final is set when Pi would not retry it.
-	Final bool `json:"final"`
-}
-
-// reason is Retry when another model could do better. Pi retries more kinds of
-// error than start a cooldown, such as a stream that broke off.
-func (f *failed) reason() router.Reason {
-	if f == nil || f.Overflow || f.Failure() == quota.None && (f.Final || f.Refused()) {
-		return router.Continuation
-	}
-	return router.Retry
-}
 
 type routeParams struct {
 	conversation
 	Thinking pi.Level        `json:"thinking"`
 	State    json.RawMessage `json:"state"`
 	Pin      difficulty.Pin  `json:"pin"`
-	Failed   *failed         `json:"failed"`
 	// Classified is the outcome of the call that the last result asked for.
 	Classified *classified `json:"classified"`
-	// DryRun only asks whether the turn would move.
-	DryRun bool `json:"dryRun"`
 }
 
 type routeResult struct {
@@ -50,7 +27,6 @@ type routeResult struct {
 	Classify *classify `json:"classify,omitempty"`
 	render.Target
 	Status string `json:"status"`
-	Moved  bool   `json:"moved"`
 	// State is left out when it has not changed.
 	State *router.State `json:"state,omitempty"`
 	// Hold is the one in force, when the state has changed.
@@ -69,10 +45,7 @@ func (s *server) route(p *routeParams) (routeResult, error) {
 	if err != nil {
 		return routeResult{}, err
 	}
-	result := routeResult{Target: render.TargetOf(decision.Route), Status: statusLine(request.Hold, decision.ModeName()), Moved: decision.Cause == router.FailedOver}
-	if p.DryRun {
-		return result, nil
-	}
+	result := routeResult{Target: render.TargetOf(decision.Route), Status: statusLine(request.Hold, decision.ModeName())}
 	if p.Classified == nil {
 		if result.Classify = s.classifyFor(r, &request, decision); result.Classify != nil {
 			return result, nil
@@ -81,7 +54,8 @@ func (s *server) route(p *routeParams) (routeResult, error) {
 	if decision.State != request.State {
 		result.State, result.Hold = &decision.State, request.Hold
 	}
-	s.report(r, &request, decision, p.Failed)
+	s.report(r, &request, decision)
+	s.routed(request.Reason, p.Leaf)
 	return result, nil
 }
 
@@ -99,24 +73,27 @@ func (s *server) requestFor(p *routeParams) (*router.Router, router.Request, err
 	case newTurn:
 		load = s.reload
 	default:
-		request.Reason = p.Failed.reason()
+		request.Reason = s.trouble.reason()
 	}
 	r, err := load()
 	if err != nil {
 		return nil, request, err
 	}
-	request.Cooldowns = s.need(r).Cooldowns
+	request.Cooldowns, request.Failures = s.need(r).Cooldowns, s.failures(request.Reason, p.Leaf)
 	return r, request, nil
 }
 
 // report tells the user what they should know of a decision, and logs it.
-func (s *server) report(r *router.Router, request *router.Request, d router.Decision, cause *failed) {
+func (s *server) report(r *router.Router, request *router.Request, d router.Decision) {
 	s.noticeOnce(s.problems...)
 	changed := d.State != request.State
 	if need := r.NeedOf(request); d.Cause == router.FailedOver {
-		s.notice(fmt.Sprintf("%s failed (%s); the turn goes on with %s", request.State.Model, cmp.Or(cause.Failure(), "error"), d.Route))
+		s.notice(fmt.Sprintf("%s failed (%s); the turn goes on with %s", request.State.Model, s.trouble.latest().Reason(), d.Route))
 	} else if changed && need.Obstacles(d.Endpoint) != 0 {
 		s.notice(r.Caveat(&need, d.Choice))
+	}
+	if detour := r.Detour(request, d); detour != "" {
+		s.noticeOnce(detour)
 	}
 	if !changed && !r.Config.Log {
 		return

@@ -48,7 +48,7 @@ type failure struct {
 func Run(input io.Reader, output io.Writer, w workspace.Workspace, now func() time.Time) error {
 	// Only the host can say which project this is, and whether it trusts it.
 	w.Project = ""
-	s := &server{Workspace: w, clock: now, said: map[string]bool{}}
+	s := newServer(w, now)
 	lines := session.Lines(input, make([]byte, 64<<10))
 	encoder := json.NewEncoder(output)
 	for lines.Scan() {
@@ -107,6 +107,8 @@ func (s *server) handle(r *request) (any, error) {
 		return call(r, s.resolve)
 	case "answer":
 		return call(r, s.answer)
+	case "failover":
+		return call(r, s.failover)
 	case "status":
 		return call(r, s.status)
 	case "subagent":

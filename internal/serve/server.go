@@ -2,11 +2,9 @@ package serve
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 	"time"
 
 	"pi-auto/classifier"
@@ -15,8 +13,8 @@ import (
 	"pi-auto/pi"
 	"pi-auto/pi/session"
 	"pi-auto/router"
-	"pi-auto/router/quota"
 	"pi-auto/router/subagent"
+	"pi-auto/router/task"
 )
 
 // A server is the child of one Pi session. Routing state is not here but in
@@ -32,14 +30,20 @@ type server struct {
 	files    []string
 	problems []string
 
-	breaker   classifier.Breaker
-	last      *render.Decision
-	subagents subagent.History
+	trouble    trouble
+	taskRouted task.Route
+	breaker    classifier.Breaker
+	last       *render.Decision
+	subagents  subagent.History
 
 	// now and notices belong to the request in hand.
 	now     time.Time
 	notices []string
 	said    map[string]bool
+}
+
+func newServer(w workspace.Workspace, clock func() time.Time) *server {
+	return &server{Workspace: w, clock: clock, said: map[string]bool{}}
 }
 
 type none struct{}
@@ -125,23 +129,6 @@ func (s *server) check(*none) (none, error) {
 		s.noticeOnce(s.problems...)
 	}
 	return none{}, err
-}
-
-// answer records what a provider said.
-func (s *server) answer(answer *quota.Answer) (none, error) {
-	r, err := s.current()
-	if err != nil {
-		return none{}, err
-	}
-	if !strings.Contains(answer.Model, "/") {
-		return none{}, errors.New("an answer needs its model as provider/id")
-	}
-	if cooldown, starts := r.Config.Quota.Cooldown(*answer, s.now); starts {
-		if err := s.Quota().Add(cooldown, s.now); err != nil {
-			s.noticeOnce("a cooldown was not stored: " + err.Error())
-		}
-	}
-	return none{}, nil
 }
 
 type text struct {

@@ -72,7 +72,6 @@ type taskRouteParams struct {
 	conversation
 	Reason   router.Reason `json:"reason"`
 	Previous task.Route    `json:"previous"`
-	Failed   *failed       `json:"failed"`
 }
 
 // taskRoute routes one request of the virtual model task/<profile>.
@@ -89,10 +88,13 @@ func (s *server) taskRoute(p *taskRouteParams) (render.Target, error) {
 	if err != nil {
 		return render.Target{}, err
 	}
-	if p.Failed != nil {
-		p.Reason, p.Previous = p.Failed.reason(), task.Route{Model: p.Failed.Model, Level: p.Failed.Level}
+	if s.trouble.fresh && p.Reason != router.Direct {
+		p.Reason, p.Previous = s.trouble.reason(), s.taskRouted
 	}
-	return render.TargetOf(resolution.Next(p.Reason, p.Previous)), nil
+	s.routed(p.Reason, p.Leaf)
+	next := resolution.Next(p.Reason, p.Previous)
+	s.taskRouted = task.Route{Model: next.Key, Level: next.Level}
+	return render.TargetOf(next), nil
 }
 
 type taskMenuParams struct {

@@ -1,10 +1,16 @@
 // Makes the classifier's call, with Pi's credentials.
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { messageOf } from "./notify.ts";
 import { modelNamed } from "./pool.ts";
 import type { Classify } from "./protocol.ts";
 
-/** Returns the reply's text, which is empty after any failure. */
-export async function classify(pi: ExtensionAPI, ctx: ExtensionContext, call: Classify, turn?: AbortSignal): Promise<string> {
+/** Returns the reply's text, or why there is none. It sets no temperature, which several providers refuse. */
+export async function classify(
+	pi: ExtensionAPI,
+	ctx: ExtensionContext,
+	call: Classify,
+	turn?: AbortSignal,
+): Promise<{ reply: string } | { error: string }> {
 	const deadline = AbortSignal.timeout(call.timeoutMs);
 	const signal = turn ? AbortSignal.any([turn, deadline]) : deadline;
 	// A provider that ignores the signal must not hold the turn.
@@ -16,18 +22,17 @@ export async function classify(pi: ExtensionAPI, ctx: ExtensionContext, call: Cl
 			{ systemPrompt: call.instructions, messages: [{ role: "user", content: call.question, timestamp: Date.now() }] },
 			{
 				maxTokens: call.maxTokens,
-				temperature: 0,
 				reasoning: call.thinkingLevel === "off" ? undefined : call.thinkingLevel,
 				maxRetries: 0,
 				signal,
 			},
 		);
 		const reply = await Promise.race([stream.result(), abandoned]);
-		if (!reply) return "";
+		if (!reply || reply.stopReason === "aborted") return { error: `no reply within ${call.timeoutMs} ms` };
 		if (reply.usage.totalTokens > 0) pi.appendUsage({ kind: "classifier", provider: model.provider, model: model.id, usage: reply.usage });
-		if (reply.stopReason === "error" || reply.stopReason === "aborted") return "";
-		return reply.content.map((block) => (block.type === "text" ? block.text : "")).join("");
-	} catch {
-		return "";
+		if (reply.stopReason === "error") return { error: reply.errorMessage ?? "no cause was given" };
+		return { reply: reply.content.map((block) => (block.type === "text" ? block.text : "")).join("") };
+	} catch (error) {
+		return { error: messageOf(error) };
 	}
 }

@@ -3,6 +3,7 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { watchAnswers } from "./answers.ts";
 import { buildIfMissing } from "./binary.ts";
+import { watchFailures } from "./failover.ts";
 import { Link } from "./link.ts";
 import { messageOf, notify } from "./notify.ts";
 import { activeAgent } from "./subagent-child.ts";
@@ -29,9 +30,10 @@ export default function piAuto(pi: ExtensionAPI): void {
 	});
 	pi.on("session_shutdown", () => link.close());
 
-	const describeFailure = watchAnswers(pi, link);
-	registerRouter(pi, link, describeFailure);
+	watchAnswers(pi, link);
+	const routed = watchFailures(pi, link);
+	registerRouter(pi, link, routed);
 	routeSubagents(pi, link);
-	registerTaskProfiles(pi, link, describeFailure);
+	registerTaskProfiles(pi, link);
 	registerTaskMenu(pi, link);
 }

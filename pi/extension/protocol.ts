@@ -66,8 +66,9 @@ export interface TaskMenu {
 export interface Results {
 	check: unknown;
 	answer: unknown;
+	failover: { moves: boolean };
 	pin: { pin?: string; hold?: Hold; text: string };
-	route: Target & { classify?: Classify; status: string; moved: boolean; state?: Target; hold?: Hold };
+	route: Target & { classify?: Classify; status: string; state?: Target; hold?: Hold };
 	resolve: Decision;
 	status: { text: string };
 	subagent: Target;

@@ -1,6 +1,5 @@
 // The virtual models task/<profile>.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import type { DescribeFailure } from "./answers.ts";
 import { digestMessages } from "./digest.ts";
 import type { Link } from "./link.ts";
 import { messageOf } from "./notify.ts";
@@ -9,20 +8,19 @@ import { Refusal } from "./protocol.ts";
 import { PROFILE_NAMES, TASK_MODEL_PROVIDER } from "./task-declarations.ts";
 import { turnError } from "./turn-error.ts";
 
-export function registerTaskProfiles(pi: ExtensionAPI, link: Link, describeFailure: DescribeFailure): void {
+export function registerTaskProfiles(pi: ExtensionAPI, link: Link): void {
 	for (const profile of PROFILE_NAMES) {
 		pi.registerVirtualModel({
 			provider: TASK_MODEL_PROVIDER,
 			id: profile,
 			name: `Task profile: ${profile}`,
-			async route({ reason, previous, failed, messages }, ctx) {
+			async route({ reason, previous, messages }, ctx) {
 				const params = {
 					profile,
 					reason,
 					direct: reason === "direct" ? digestMessages(messages) : undefined,
 					provider: previous?.model.provider,
 					previous: previous && { model: keyOf(previous.model), thinkingLevel: previous.thinkingLevel },
-					failed: failed && describeFailure(failed.message),
 				};
 				const route = await link.call(ctx, "task.route", params).catch((error) => {
 					throw turnError(ctx, `${error instanceof Refusal ? `${error.code}: ` : ""}${messageOf(error)}`);

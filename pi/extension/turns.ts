@@ -1,12 +1,12 @@
-// The virtual model pi-router/auto: pins, routes and failover.
+// The virtual model pi-router/auto: pins and routes.
 import type { ExtensionAPI, ExtensionContext, ModelRoute, ModelRouteRequest } from "@earendil-works/pi-coding-agent";
-import type { DescribeFailure } from "./answers.ts";
 import { classify } from "./classify.ts";
 import { digestMessages } from "./digest.ts";
+import type { Routed } from "./failover.ts";
 import { carryHoldAcrossBranches, holdEntry, storeHold } from "./hold.ts";
 import type { Link } from "./link.ts";
 import { completions, messageOf, notify, reporting, show } from "./notify.ts";
-import { isVirtual, keyOf, routeTo } from "./pool.ts";
+import { keyOf, routeTo } from "./pool.ts";
 import { Refusal, type Target } from "./protocol.ts";
 import { followParent } from "./subagent-child.ts";
 import { THINKING_LEVELS } from "./task-declarations.ts";
@@ -18,13 +18,9 @@ function onRouter(ctx: ExtensionContext): boolean {
 	return ctx.model?.provider === "pi-router" && ctx.model.id === "auto";
 }
 
-export function registerRouter(pi: ExtensionAPI, link: Link, describeFailure: DescribeFailure): void {
+export function registerRouter(pi: ExtensionAPI, link: Link, routed: Routed): void {
 	// What the next route needs to know, and Pi's request will not tell it.
 	let pin: string | undefined;
-	let unretriedFailure: object | undefined;
-	// What the failover check needs to know of the last route.
-	let last: { state?: Target; thinking: string } | undefined;
-	let lastDirect: string | undefined;
 	let shown: string | undefined;
 	const tierPin = followParent(pi, link);
 
@@ -34,26 +30,24 @@ export function registerRouter(pi: ExtensionAPI, link: Link, describeFailure: De
 	}
 
 	async function routeTurn(request: ModelRouteRequest<Target>, ctx: ExtensionContext): Promise<ModelRoute<Target>> {
-		const failed = request.failed ? describeFailure(request.failed.message) : unretriedFailure;
-		unretriedFailure = undefined;
 		if (!request.state) pin ??= await tierPin(ctx);
-		const params = { thinking: request.thinkingLevel, state: request.state, pin, failed };
+		const params = { thinking: request.thinkingLevel, state: request.state, pin };
 		let result = await link.call(ctx, "route", params);
 		if (result.classify) {
-			const reply = await classify(pi, ctx, result.classify, request.signal);
-			result = await link.call(ctx, "route", { ...params, classified: { reply } });
+			const classified = await classify(pi, ctx, result.classify, request.signal);
+			result = await link.call(ctx, "route", { ...params, classified });
 		}
 		pin = undefined;
 		// A pin that a prompt template brings passes no input hook.
 		if (result.hold && result.hold.model !== holdEntry(ctx)?.data?.model) storeHold(pi, result.hold);
-		last = { state: result.state ?? request.state, thinking: request.thinkingLevel };
+		routed.next = { turn: { state: result.state ?? request.state, thinking: request.thinkingLevel } };
 		showStatus(ctx, result.status);
 		return { ...routeTo(ctx, result), state: result.state };
 	}
 
 	async function routeDirect(request: ModelRouteRequest<Target>, ctx: ExtensionContext): Promise<ModelRoute<Target>> {
 		const result = await link.call(ctx, "route", { thinking: request.thinkingLevel, direct: digestMessages(request.messages) });
-		lastDirect = result.model;
+		routed.direct = result.model;
 		return routeTo(ctx, result);
 	}
 
@@ -87,29 +81,6 @@ export function registerRouter(pi: ExtensionAPI, link: Link, describeFailure: De
 		return { action: "transform", text: cut.text };
 	});
 	carryHoldAcrossBranches(pi);
-
-	// Pi ends the turn on a quota error or a bare 529. Hiding the failure and going on needs no wait.
-	pi.on("agent_before_settle", async (event, ctx) => {
-		if (event.outcome !== "error" || !onRouter(ctx) || !last) return;
-		const entry = event.context.contextEntries.findLast(({ messages }) => messages.some(({ role }) => role === "assistant"));
-		const message = entry?.messages.at(-1);
-		if (!entry || message?.role !== "assistant" || message.stopReason !== "error" || isVirtual(message)) return;
-		const failed = describeFailure(message, true);
-		const trial = await link.call(ctx, "route", { ...last, failed, dryRun: true }).catch(() => undefined);
-		if (!trial?.moved) return;
-		unretriedFailure = failed;
-		// Only a route that was made counts against quota.maxRetries, so only that allows another try.
-		last = undefined;
-		return { entries: [...event.entries, { type: "context_edit", targetId: entry.sourceEntry.id, replacement: null }], continue: true };
-	});
-
-	// A compaction's request passes no other hook, and without a cooldown the next would go to the same model.
-	pi.on("session_compact_failed", async ({ errorMessage, fromExtension }, ctx) => {
-		const model = lastDirect;
-		lastDirect = undefined;
-		if (!model || !errorMessage || fromExtension || !onRouter(ctx)) return;
-		await link.call(ctx, "answer", { model, error: errorMessage.replace(/^(?:[\w -]+ failed: )+/, "") });
-	});
 
 	const resetStatus = (_event: unknown, ctx: ExtensionContext): void => showStatus(ctx, onRouter(ctx) ? "auto" : undefined);
 	pi.on("session_start", resetStatus);

@@ -2,26 +2,11 @@ package quota
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
 	"sync"
-	"time"
-
-	"pi-auto/pi/catalog"
 )
-
-const longestCooldown = 7 * 24 * time.Hour
-
-// Settings is the "quota" key of the config.
-type Settings struct {
-	Enabled           bool    `json:"enabled" doc:"Avoid providers and models that are failing or nearly used up."`
-	ReserveRatio      float64 `json:"reserveRatio" min:"0" max:"1" doc:"Cool a plan when its headers show no more than this share left."`
-	InTurnRetry       bool    `json:"inTurnRetry" doc:"After a provider's failure, finish the turn on a fallback."`
-	MaxRetries        int     `json:"maxRetries" min:"0" max:"100" doc:"The most moves to a fallback in a row."`
-	DefaultCooldownMs int     `json:"defaultCooldownMs" min:"0" max:"604800000" doc:"How long a cooldown lasts when the provider names no time."`
-}
 
 // An Answer is what a provider said to one request.
 type Answer struct {
@@ -30,14 +15,23 @@ type Answer struct {
 	// Status is the HTTP status, or 0 if none was seen.
 	Status  int               `json:"status"`
 	Headers map[string]string `json:"headers"`
+	// Events carry over a WebSocket what the status and the headers carry over HTTP.
+	Events []Event `json:"events"`
 	// Error is the error text of a failed request, never the text of a reply.
 	Error string `json:"error"`
+	// StopReason is the provider's own word for why the reply ended.
+	StopReason string `json:"stopReason"`
+	// Overflow is set when the host takes the error for a context that is too large.
+	Overflow bool `json:"overflow"`
+	// SentAt is when the request began, in Unix milliseconds. Zero is just now.
+	SentAt int64 `json:"sentAt"`
 }
 
-// A Failure is a kind of trouble that another provider or model could avoid.
+// A Failure is a kind of failed answer. It refines whom to avoid and for how long. Only Content
+// decides whether a turn goes on.
 type Failure string
 
-// The kinds of failure. Bad requests, bad credentials and aborts are None.
+// The kinds of failure.
 const (
 	None        Failure = ""
 	RateLimit   Failure = "rate limit"
@@ -45,7 +39,15 @@ const (
 	Overload    Failure = "overloaded"
 	ServerError Failure = "server error"
 	NoAnswer    Failure = "no answer"
+	SignedOut   Failure = "not signed in"
+	Refused     Failure = "refused"
+	Unexplained Failure = "error"
+	Overflow    Failure = "context too large"
+	// Content is a refusal of what was asked, which is not for a router to get around.
+	Content Failure = "refused on content grounds"
 )
+
+func (f Failure) isLimit() bool { return f == RateLimit || f == UsageLimit }
 
 func lazyPattern(alternatives ...string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?i)" + strings.Join(alternatives, "|")) })
@@ -59,34 +61,58 @@ var (
 		`"code"\s*:\s*"?([45]\d\d)\b`,
 		`error \(([45]\d\d)\)`,
 	)
+	contentStop = lazyPattern(`refusal|sensitive|safety|content.filter|prohibited|blocklist|spii|recitation|guardrail`)
+	contentText = lazyPattern(
+		`content.(?:filter|policy|management.policy|moderation)`, `(?:usage|safety|cyber).polic(?:y|ies)`,
+		`prompt blocked`, `safety system`, `was flagged`, `data_inspection_failed`, `refused to complete the request`,
+		`stopped with: (?:sensitive|\w*safety|\w*prohibited|blocklist|spii|\w*recitation|guardrail)`,
+	)
 	usageLimitText = lazyPattern(
-		`usage.?limits?.?(?:has been |was |is )?(?:reached|exceeded|error)`, `\b(?:hit|reached|exceeded) [\w ]{0,40}usage.limit`,
+		`usage.?limits?.?(?:has been |was |is )?(?:reached|exceeded|error)`,
+		`\b(?:hit|reached|exceeded) [^.]{0,40}usage.limit`,
 		`insufficient.(?:quota|balance|credits|funds)`, `quota.(?:exceeded|exhausted)`, `exceeded your (?:\w+ )?quota`,
-		`out of (?:budget|credits|extra usage)`, `credit balance`, `available balance`, `billing.(?:hard.limit|not.active|error)`,
-		`(?:monthly|weekly|daily|today's) [\w ]{0,40}(?:allowance|limit)`, `"code"\s*:\s*"?1308\b`,
+		`out of (?:budget|credits|extra usage)`, `credit balance`, `available balance`,
+		`billing.(?:hard.limit|not.active|error)`, `(?:monthly|weekly|daily|today's) [\w ]{0,40}(?:allowance|limit)`,
+		`"code"\s*:\s*"?1308\b`,
 	)
 	// A refusal can mention a limit in passing, so this is not enough there.
 	limitMention = lazyPattern(`usage.?limit`)
-	wordings     = []struct {
+	// These stand in for a status where a stream or a connection broke without one.
+	wordings = []struct {
 		failure Failure
 		pattern func() *regexp.Regexp
 	}{
-		{RateLimit, lazyPattern(`rate.?limit`, `too many requests`, `throttl`, `resource.?exhausted`, `rate increased too quickly`)},
-		{Overload, lazyPattern(`overloaded`, `at capacity`, `high demand`, `server.?busy`, `currently busy`)},
-		{ServerError, lazyPattern(`(?:server|internal|api)[ _]error"`, `(?:server|internal)[ _]error`, `(?:service|temporarily).unavailable`, `bad gateway`, `provider returned (?:an )?error`)},
-		{NoAnswer, lazyPattern(`timed? ?out`, `connection.(?:error|refused|reset|lost|closed)`, `network.?error`, `fetch failed`, `socket hang up`, `\bE(?:CONN\w+|TIMEDOUT|NOTFOUND)\b`)},
+		{RateLimit, lazyPattern(`rate.?limit|too many requests|throttl|resource.?exhausted|rate increased too quickly`)},
+		{Overload, lazyPattern(`overloaded|at capacity|high demand|server.?busy|currently busy`)},
+		{ServerError, lazyPattern(
+			`api[ _]error"|(?:server|internal)[ _]error|(?:service|temporarily).unavailable`,
+			`bad gateway|provider returned (?:an )?error`,
+		)},
+		{NoAnswer, lazyPattern(
+			`timed? ?out|(?:connection|socket|network|stream|side).?(?:error|refused|reset|lost|closed|ended|hang up)`,
+			`fetch failed|terminated|\bE(?:CONN\w+|TIMEDOUT|NOTFOUND|PIPE|AI_AGAIN)\b`,
+		)},
 	}
 )
 
 // An error can quote a whole request; what it is about comes first.
 const errorStart = 4096
 
-func (a *Answer) errorText() string { return a.Error[:min(len(a.Error), errorStart)] }
+// errorText undoes the escapes of JSON inside JSON, and stops where the model's own output is quoted.
+func (a *Answer) errorText() string {
+	text, _, _ := strings.Cut(a.Error[:min(len(a.Error), errorStart)], "failed_generation")
+	return strings.NewReplacer(`\n`, " ", `\`, "").Replace(text)
+}
 
-// status prefers a failing HTTP status to one in the text. A stream can fail after a 200.
+// status prefers a failing HTTP status to one in an event or in the text. A stream can fail after a 200.
 func (a *Answer) status() int {
 	if a.Status >= 400 || a.Error == "" {
 		return a.Status
+	}
+	for _, event := range a.Events {
+		if event.Status >= 400 {
+			return event.Status
+		}
 	}
 	if groups := statusText().FindStringSubmatch(a.errorText()); groups != nil {
 		status, _ := strconv.Atoi(cmp.Or(groups[1:]...))
@@ -95,89 +121,46 @@ func (a *Answer) status() int {
 	return 0
 }
 
+// mayQuote reports whether the error can hold what a model or a tool wrote, and so is not to be believed.
+func mayQuote(status int) bool { return status == 400 || status == 422 }
+
 // Failure returns the kind of failure that the answer reports.
 func (a *Answer) Failure() Failure {
-	status := a.status()
+	status, text := a.status(), a.errorText()+a.eventErrors()
 	switch {
-	case status == 402, a.Error != "" && usageLimitText().MatchString(a.errorText()):
+	case status < 400 && a.Error == "":
+		return None
+	case status == 402:
 		return UsageLimit
-	case a.Error != "" && (status < 400 || status == 429) && limitMention().MatchString(a.errorText()):
+	case status != 429 && status != 401 && (contentStop().MatchString(a.StopReason) || contentText().MatchString(text)):
+		return Content
+	case a.Overflow && status != 429 && status != 401 && status != 403:
+		return Overflow
+	case usageLimitText().MatchString(text), (status < 400 || status == 429) && limitMention().MatchString(text):
 		return UsageLimit
+	case status >= 400:
+		return failureOfStatus(status)
+	}
+	for _, wording := range wordings {
+		if wording.pattern().MatchString(text) {
+			return wording.failure
+		}
+	}
+	return Unexplained
+}
+
+func failureOfStatus(status int) Failure {
+	switch {
+	case status == 401:
+		return SignedOut
+	case status == 408:
+		return NoAnswer
 	case status == 429:
 		return RateLimit
 	case status == 529:
 		return Overload
-	case status == 408:
-		return NoAnswer
 	case status >= 500:
 		return ServerError
-	case status >= 400, a.Error == "":
-		return None
 	}
-	for _, wording := range wordings {
-		if wording.pattern().MatchString(a.errorText()) {
-			return wording.failure
-		}
-	}
-	return None
+	return Refused
 }
-
-// Cooldown returns the cooldown that the answer starts at now, if any.
-func (s Settings) Cooldown(a Answer, now time.Time) (Cooldown, bool) {
-	if !s.Enabled {
-		return Cooldown{}, false
-	}
-	headers := lowerKeys(a.Headers)
-	provider, _, _ := strings.Cut(a.Model, "/")
-	cooldown := Cooldown{Target: provider}
-	failure := a.Failure()
-	if failure != UsageLimit && (catalog.IsGateway(provider) || failure != RateLimit && failure != None) {
-		cooldown.Target = a.Model
-	}
-
-	var wait time.Duration
-	var named bool
-	if failure == None {
-		var low bool
-		if wait, named, low = headers.lowPlan(s.ReserveRatio, now); !low {
-			return Cooldown{}, false
-		}
-		cooldown.Reason = "plan nearly used up"
-	} else {
-		wait, named = a.namedWait(headers, s, now)
-		cooldown.Reason, cooldown.Failed = string(failure), []string{a.Model}
-		if status := a.status(); status >= 400 {
-			cooldown.Reason += fmt.Sprintf(" (%d)", status)
-		}
-	}
-	if !named {
-		wait = s.defaultWait()
-	}
-	cooldown.Until = now.Add(min(wait, longestCooldown))
-	return cooldown, wait > 0
-}
-
-func (s Settings) defaultWait() time.Duration {
-	return time.Duration(s.DefaultCooldownMs) * time.Millisecond
-}
-
-// namedWait returns the wait that a failed answer asks for, from the most direct statement of it.
-func (a *Answer) namedWait(headers headers, s Settings, now time.Time) (time.Duration, bool) {
-	if wait, ok := headers.retryAfter(now); ok {
-		return wait, true
-	}
-	if wait, ok := waitInText(a.errorText(), now); ok {
-		return wait, true
-	}
-	// Resets come with every answer, and say nothing of when an outage ends.
-	if failure := a.Failure(); failure != RateLimit && failure != UsageLimit {
-		return 0, false
-	}
-	if wait, named, _ := headers.lowPlan(s.ReserveRatio, now); named {
-		return wait, true
-	}
-	return headers.soonestReset(s.defaultWait(), now)
-}
-
-// Refused reports whether the provider blamed the request, as with a 400 or a 401.
-func (a *Answer) Refused() bool { return a.status() >= 400 && a.Failure() == None }

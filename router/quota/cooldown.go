@@ -1,5 +1,11 @@
-// Package quota decides how long to avoid a provider or model that is failing
-// or nearly used up, and shares that between processes.
+// Package quota decides how long to avoid a provider or model that is failing or nearly used up, and
+// shares that between processes.
+//
+// An Answer is what a provider said to one request, and a Fault is a failed one. No list of phrases
+// keeps up with providers, so most faults prove nothing on their own. A Trial collects them until some
+// model answers, which puts the blame on those that failed, or until the turn gives up: if they all
+// failed alike, the request or the network was to blame. A model that is blamed gets a Cooldown. The
+// Memory holds those, ended ones too, since a failure that comes back earns a longer one.
 package quota
 
 import (
@@ -10,16 +16,29 @@ import (
 
 // A Cooldown is a time during which a target is avoided.
 type Cooldown struct {
-	// Target is a provider, or "provider/id".
+	// Target is a provider, "provider/id", or a family such as "anthropic/*opus*".
 	Target string    `json:"target"`
+	Since  time.Time `json:"since,omitzero"`
 	Until  time.Time `json:"until"`
 	// Reason is in our words. A provider's error text can quote the prompt.
 	Reason string `json:"reason"`
 	// Failed lists the models whose own requests failed.
 	Failed []string `json:"failed,omitempty"`
+	// Strikes counts the cooldowns in a row whose length was a guess. It is 0 if the provider stated it.
+	Strikes int `json:"strikes,omitempty"`
 }
 
-// Cooldowns has at most one entry for each target.
+// Clocks that share a home folder differ by less than this.
+const clockSkew = time.Hour
+
+// fromTheFuture reports whether the cooldown was written under a clock that was far ahead of now.
+func (c *Cooldown) fromTheFuture(now time.Time) bool {
+	return c.Since.Sub(now) > clockSkew || c.Until.Sub(now) > longestCooldown+clockSkew
+}
+
+func (c *Cooldown) activeAt(now time.Time) bool { return c.Until.After(now) && !c.fromTheFuture(now) }
+
+// Cooldowns is a list in which a target has at most one entry for any moment.
 type Cooldowns []Cooldown
 
 // Covering returns the longest-lasting cooldown on a model at now, or nil.
@@ -27,7 +46,7 @@ func (list Cooldowns) Covering(provider, model string, now time.Time) *Cooldown 
 	var longest *Cooldown
 	for i := range list {
 		c := &list[i]
-		if (c.Target == provider || c.Target == model) && c.Until.After(now) && (longest == nil || c.Until.After(longest.Until)) {
+		if covers(c.Target, provider, model) && c.activeAt(now) && (longest == nil || c.Until.After(longest.Until)) {
 			longest = c
 		}
 	}
@@ -36,25 +55,42 @@ func (list Cooldowns) Covering(provider, model string, now time.Time) *Cooldown 
 
 // Failed reports whether a request to this very model is behind a cooldown at now.
 func (list Cooldowns) Failed(model string, now time.Time) bool {
-	return slices.ContainsFunc(list, func(c Cooldown) bool { return c.Until.After(now) && slices.Contains(c.Failed, model) })
+	return slices.ContainsFunc(list, func(c Cooldown) bool { return slices.Contains(c.Failed, model) && c.activeAt(now) })
 }
 
-// Active returns the cooldowns that have not ended at now.
+// Active returns the cooldowns in force at now, in the order of their targets.
 func (list Cooldowns) Active(now time.Time) Cooldowns {
-	return slices.DeleteFunc(append(Cooldowns{}, list...), func(c Cooldown) bool { return !c.Until.After(now) })
+	active := slices.DeleteFunc(append(Cooldowns{}, list...), func(c Cooldown) bool { return !c.activeAt(now) })
+	slices.SortFunc(active, func(a, b Cooldown) int { return strings.Compare(a.Target, b.Target) })
+	return active
 }
 
-// With returns the list with fresh added. A running cooldown is never shortened.
+// latest returns the index of a target's cooldown that is running or ended lately, or -1.
+func (list Cooldowns) latest(target string, now time.Time) int {
+	return slices.IndexFunc(list, func(c Cooldown) bool {
+		return c.Target == target && !c.fromTheFuture(now) && now.Sub(c.Until) < longestCooldown
+	})
+}
+
+// Ended cooldowns make way by count and not by age, so that a wrong clock erases nothing.
+const mostRemembered = 200
+
+// With returns the list with a cooldown that starts at fresh.Since. A running one is never shortened.
 func (list Cooldowns) With(fresh Cooldown) Cooldowns {
-	at, found := slices.BinarySearchFunc(list, fresh.Target, func(c Cooldown, target string) int { return strings.Compare(c.Target, target) })
 	list = slices.Clone(list)
-	if !found {
-		return slices.Insert(list, at, fresh)
+	if at := list.latest(fresh.Target, fresh.Since); at >= 0 {
+		if old := list[at]; old.activeAt(fresh.Since) {
+			failed := slices.Compact(slices.Sorted(slices.Values(slices.Concat(old.Failed, fresh.Failed))))
+			if old.Until.After(fresh.Until) {
+				fresh = old
+			}
+			fresh.Failed = failed
+		}
+		list = slices.Delete(list, at, at+1)
 	}
-	failed := slices.Compact(slices.Sorted(slices.Values(slices.Concat(list[at].Failed, fresh.Failed))))
-	if fresh.Until.After(list[at].Until) {
-		list[at] = fresh
+	if len(list) >= mostRemembered {
+		oldest := max(0, slices.IndexFunc(list, func(c Cooldown) bool { return !c.activeAt(fresh.Since) }))
+		list = slices.Delete(list, oldest, oldest+1)
 	}
-	list[at].Failed = failed
-	return list
+	return append(list, fresh)
 }

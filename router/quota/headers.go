@@ -1,21 +1,37 @@
 package quota
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"pi-auto/pi/catalog"
 )
 
 // headers have lower-case names.
 type headers map[string]string
 
-func lowerKeys(given map[string]string) headers {
-	lower := make(headers, len(given))
-	for name, value := range given {
-		lower[strings.ToLower(strings.TrimSpace(name))] = strings.TrimSpace(value)
+func (h headers) set(name, value string) {
+	// Overage is what is billed once a plan is spent. Having none left stops nothing while the plan has room.
+	if name = strings.ToLower(strings.TrimSpace(name)); !overageText().MatchString(name) {
+		h[name] = strings.TrimSpace(value)
 	}
-	return lower
+}
+
+var overageText = lazyPattern(`overage|credits|extra.usage`)
+
+func (a *Answer) allHeaders() headers {
+	all := make(headers, len(a.Headers))
+	for name, value := range a.Headers {
+		all.set(name, value)
+	}
+	for i := range a.Events {
+		a.Events[i].addTo(all)
+	}
+	return all
 }
 
 func (h headers) number(name string) (float64, bool) {
@@ -30,21 +46,78 @@ func (h headers) retryAfter(now time.Time) (time.Duration, bool) {
 	return waitUntil(h["retry-after"], now)
 }
 
-// lowPlan looks for limits with no more than reserve left, and returns the wait for the last to reset.
-func (h headers) lowPlan(reserve float64, now time.Time) (wait time.Duration, named, low bool) {
-	for name := range h {
+// A lowLimit has no more than the reserve left.
+type lowLimit struct {
+	target string
+	// narrowed is set when the limit's name singles out some models.
+	narrowed bool
+	wait     time.Duration
+	stated   bool
+}
+
+type lowLimits []lowLimit
+
+// lowLimits returns the limits that the headers of a model's answer show to be nearly spent.
+func (h headers) lowLimits(model string, reserve float64, now time.Time) (low lowLimits) {
+	provider := providerOf(model)
+	for _, name := range slices.Sorted(maps.Keys(h)) {
 		left, resets, ok := h.shareLeft(name)
 		if !ok || left > reserve+1e-9 {
 			continue
 		}
-		low = true
+		limit := lowLimit{target: provider}
+		if family := h.familyOf(name, provider); family != "" {
+			limit.target, limit.narrowed = familyTarget(provider, family), true
+		} else if catalog.IsGateway(provider) {
+			limit.target = model
+		}
 		for _, reset := range resets {
-			if until, ok := waitUntil(h[reset], now); ok {
-				wait, named = max(wait, until), true
+			if wait, ok := waitUntil(h[reset], now); ok {
+				limit.wait, limit.stated = max(limit.wait, wait), true
 			}
 		}
+		low = append(low, limit)
 	}
-	return wait, named, low
+	return low
+}
+
+// familyOf returns the family that a header's limit covers. Codex gives such a limit a code name, and
+// says in another header which model that stands for.
+func (h headers) familyOf(name, provider string) string {
+	family := familyOfLimit(name, provider)
+	if start := strings.Index(name, family); family != "" && start >= 0 {
+		return cmp.Or(dashed(h[name[:start+len(family)]+"-limit-name"]), family)
+	}
+	return family
+}
+
+// narrowedTarget returns whom a refusal covers if the headers put it down to some models' own limit, else "".
+func (h headers) narrowedTarget(model string, low lowLimits) (target string) {
+	provider := providerOf(model)
+	if familyOfLimit(h["anthropic-ratelimit-unified-representative-claim"], provider) != "" {
+		target = model
+	}
+	for _, limit := range low {
+		switch {
+		case !limit.narrowed:
+			return ""
+		case covers(limit.target, provider, model):
+			target = limit.target
+		default:
+			target = cmp.Or(target, model)
+		}
+	}
+	return target
+}
+
+// lastReset returns the wait until every low limit that covers a model has reset.
+func (low lowLimits) lastReset(model string) (wait time.Duration, stated bool) {
+	for _, limit := range low {
+		if limit.stated && covers(limit.target, providerOf(model), model) {
+			wait, stated = max(wait, limit.wait), true
+		}
+	}
+	return wait, stated
 }
 
 // shareLeft reads a header that tells how much of a limit is left, and names those that may hold its reset.

@@ -2,6 +2,7 @@ package quota
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -19,49 +20,64 @@ const (
 type Store string
 
 type stored struct {
-	Version   int       `json:"version"`
-	Cooldowns Cooldowns `json:"cooldowns"`
+	Version int `json:"version"`
+	Memory
 }
 
-// Load returns the cooldowns in force at now. A file that cannot be read must
-// not stop routing, so the error is only worth a warning: the list is usable.
-func (s Store) Load(now time.Time) (Cooldowns, error) {
+// Recall returns what is stored. A file that cannot be read must not stop routing, so the error is only
+// worth a warning: the memory is usable.
+func (s Store) Recall() (Memory, error) {
 	text, present, err := files.ReadIfPresent(string(s), storedLimit)
 	var state stored
 	if err == nil && present {
 		err = jsonc.Unmarshal(string(s), text, &state)
 	}
 	if err != nil {
-		return Cooldowns{}, fmt.Errorf("ignoring stored cooldowns: %w", err)
+		return Memory{}, fmt.Errorf("ignoring stored cooldowns: %w", err)
 	}
 	if state.Version != storedVersion {
-		return Cooldowns{}, nil
+		return Memory{}, nil
 	}
-	slices.SortFunc(state.Cooldowns, func(a, b Cooldown) int { return strings.Compare(a.Target, b.Target) })
-	return state.Cooldowns.Active(now), nil
+	return state.Memory, nil
 }
 
-// Add stores a cooldown.
-func (s Store) Add(cooldown Cooldown, now time.Time) error {
-	return s.update(now, func(list Cooldowns) Cooldowns { return list.With(cooldown) })
+// Load returns the cooldowns in force at now. Its error is Recall's.
+func (s Store) Load(now time.Time) (Cooldowns, error) {
+	memory, err := s.Recall()
+	return memory.Cooldowns.Active(now), err
 }
 
-// Clear ends the cooldowns of a provider and its models, of one model, or with
-// an empty target of everything. It returns how many there were.
+// Update changes the memory. Most answers change nothing, so change first runs without the lock to find
+// out. It must replace the memory's lists, and not write into them.
+func (s Store) Update(change func(*Memory)) error {
+	before, _ := s.Recall() // a damaged file has nothing to keep
+	after := before
+	change(&after)
+	if len(before.Cooldowns)+len(after.Cooldowns) == 0 {
+		after.Cooldowns = before.Cooldowns // an empty list is the same as none
+	}
+	if reflect.DeepEqual(before, after) {
+		return nil
+	}
+	return files.Locked(string(s), func() error {
+		memory, _ := s.Recall()
+		change(&memory)
+		memory.Cooldowns = append(Cooldowns{}, memory.Cooldowns...)
+		return files.WriteJSON(string(s), stored{storedVersion, memory})
+	})
+}
+
+// Clear ends the cooldowns of a provider and its models, of one model, or with an empty target of
+// everything, and forgets their past failures. It returns how many were running.
 func (s Store) Clear(target string, now time.Time) (cleared int, err error) {
-	err = s.update(now, func(list Cooldowns) Cooldowns {
-		kept := slices.DeleteFunc(list, func(c Cooldown) bool {
-			return target == "" || c.Target == target || strings.HasPrefix(c.Target, target+"/")
-		})
-		cleared = len(list) - len(kept)
-		return kept
+	meant := func(name string) bool {
+		return target == "" || providerOf(name) == target || strings.Contains(name, "/") && covers(name, providerOf(target), target)
+	}
+	err = s.Update(func(m *Memory) {
+		running := len(m.Cooldowns.Active(now))
+		m.Cooldowns = slices.DeleteFunc(slices.Clone(m.Cooldowns), func(c Cooldown) bool { return meant(c.Target) })
+		m.Suspects = slices.DeleteFunc(slices.Clone(m.Suspects), func(s Suspect) bool { return meant(s.Model) })
+		cleared = running - len(m.Cooldowns.Active(now))
 	})
 	return cleared, err
-}
-
-func (s Store) update(now time.Time, change func(Cooldowns) Cooldowns) error {
-	return files.Locked(string(s), func() error {
-		list, _ := s.Load(now) // a damaged file has nothing to keep
-		return files.WriteJSON(string(s), stored{storedVersion, change(list)})
-	})
 }

@@ -1,9 +1,12 @@
 package quota
 
 import (
+	"cmp"
+	"fmt"
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 )
 
 const (
@@ -13,14 +16,39 @@ const (
 
 var (
 	amountText = lazyPattern(amountPattern)
-	spanText   = lazyPattern(`(?:try again|retry|resets?|wait)(?:.?delay"?:?| in| after| for)?\s*(?:about |approximately |[~"])?((?:` + amountPattern + `(?:,? and |,? ?))*` + amountPattern + `)\b`)
-	fieldText  = lazyPattern(`"resets_(?:in_seconds|at)"\s*:\s*(\d+)`, `(?:try again|retry|resets?|access) (?:at|on|after) (\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:\d\d))`)
+	spanText   = lazyPattern(`(?:try again|retry|resets?|wait)(?:.?delay"?:?| in| after| for)?\s*` +
+		`(?:about |approximately |[~"])?((?:` + amountPattern + `(?:,? and |,? ?))*` + amountPattern + `)\b`)
+	fieldText  = lazyPattern(`"resets_(?:in_seconds|at)"\s*:\s*(\d+)`)
+	momentText = lazyPattern(`(?:(?:try again|retry|resets?|access) (?:at|on|after)|将[在于]) ?` +
+		`(\d{4}-\d\d-\d\d)(?:T| at | )(\d\d:\d\d)(:[\d.]*\d)? ?(Z\b|[+-]\d\d:\d\d|(?:UTC|GMT)(?:[+-]\d\d?)?)?`)
 )
+
+// waitForMoment reads the parts of a date, which may lack its seconds and its zone.
+func waitForMoment(day, clock, secs, zone string, now time.Time) (time.Duration, bool) {
+	moment := day + "T" + clock + cmp.Or(secs, ":00")
+	zones := []string{strings.ToUpper(zone)}
+	if zone == "" {
+		// The providers that name no zone mean China's. Elsewhere that errs towards asking again early.
+		zones = []string{"+08:00", "Z"}
+	} else if len(zone) >= 3 && unicode.IsLetter(rune(zone[0])) {
+		hours, _ := strconv.Atoi(zone[3:])
+		zones[0] = fmt.Sprintf("%+03d:00", hours)
+	}
+	for _, zone := range zones {
+		if wait, _ := waitUntil(moment+zone, now); wait > 0 {
+			return wait, true
+		}
+	}
+	return 0, false
+}
 
 // waitInText finds a wait such as "try again in 4m30s" in an error's text.
 func waitInText(text string, now time.Time) (time.Duration, bool) {
 	if groups := fieldText().FindStringSubmatch(text); groups != nil {
-		return waitUntil(groups[1]+groups[2], now)
+		return waitUntil(groups[1], now)
+	}
+	if groups := momentText().FindStringSubmatch(text); groups != nil {
+		return waitForMoment(groups[1], groups[2], groups[3], groups[4], now)
 	}
 	groups := spanText().FindStringSubmatch(text)
 	if groups == nil {

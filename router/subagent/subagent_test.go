@@ -132,13 +132,13 @@ func TestAFallbackNeverCostsMore(t *testing.T) {
 	})
 }
 
-func TestDigitsInOrdinaryTextCoolNothing(t *testing.T) {
+func TestDigitsInOrdinaryTextAreNoStatus(t *testing.T) {
 	settings := router.DefaultConfig().Quota
 	testkit.Property(t, func(t *rapid.T) {
 		text := rapid.StringMatching(`(at|in|line|after|found) [a-z]{1,4}(\.js:|, |#)[0-9,]{0,3}(429|529|503)[0-9:]{0,3}( tokens)?`).Draw(t, "text")
 		for _, answer := range []quota.Answer{{Model: "a/b", Status: 200}, {Model: "a/b", Error: text}} {
-			if _, starts := settings.Cooldown(answer, madeup.Morning); starts {
-				t.Fatalf("%+v starts a cooldown", answer)
+			if settings.FaultIn(&answer, madeup.Morning).Status >= 400 {
+				t.Fatalf("%+v has a failing status", answer)
 			}
 		}
 	})

@@ -11,7 +11,7 @@ test("the classifier is asked only when it is set and the draft would switch", a
 	const pi = await home.pi();
 	await pi.prompt("fix the race");
 	const { body } = home.mock.requests[0];
-	assert.deepEqual([body.max_tokens ?? body.max_completion_tokens, body.temperature, body.tools], [80, 0, undefined]);
+	assert.deepEqual([body.max_tokens ?? body.max_completion_tokens, body.temperature, body.tools], [80, undefined, undefined]);
 	assert.deepEqual(take(home), ["classifier", "acme/mid", "acme/mid"]);
 	await pi.prompt(LONG.slice(0, 900));
 	assert.deepEqual(take(home), ["acme/mid", "acme/mid"]);
@@ -37,4 +37,13 @@ test("an unclosed thought, an empty reply and no reply leave the heuristic stand
 	for (const prompt of ["hi", LONG, "hi", LONG]) await pi.prompt(prompt);
 	assert.deepEqual(take(home), ["classifier", "acme/small", "classifier", "acme/mid", "classifier", "acme/small", "acme/mid"]);
 	assert.match(pi.notices(), /rests for 20 turns/);
+});
+
+test("a failure of the classifier is shown with its cause", async (t) => {
+	const home = await Home.create(t, { config: { classifierModel: "acme/small" } });
+	home.mock.reply = (request) => (grades(request) ? { status: 400, error: "not on this plan" } : undefined);
+	const pi = await home.pi();
+	await pi.prompt("hi");
+	assert.deepEqual(take(home), ["classifier", "acme/small"]);
+	assert.match(pi.notices(), /classifier acme\/small failed.*not on this plan/);
 });

@@ -14,6 +14,9 @@ export const PI = join(ROOT, "node_modules", ".bin", "pi");
 export const POOL = JSON.parse(readFileSync(join(ROOT, "examples", "pool.json"), "utf8"));
 export const CONFIG = JSON.parse(readFileSync(join(ROOT, "examples", "model-router.json"), "utf8"));
 
+// In the shape that Pi's Codex client insists on.
+const DUMMY_KEY = `dummy-key.${btoa(JSON.stringify({ "https://api.openai.com/auth": { chatgpt_account_id: "none" } }))}.none`;
+
 /** The pool with a model that has no score, and so is used only when it is named. */
 export const WITH_PRIVATE = [...POOL, { provider: "local", id: "private", reasoning: true, contextWindow: 64000, maxTokens: 4000 }];
 
@@ -29,7 +32,7 @@ export class Home {
 		t.after(() => home.#remove());
 		const providers = {};
 		for (const { provider, ...model } of pool) {
-			providers[provider] ??= { baseUrl: `${home.mock.origin}/${provider}/v1`, api: "openai-completions", apiKey: "dummy-key", models: [] };
+			providers[provider] ??= { baseUrl: `${home.mock.origin}/${provider}/v1`, api: "openai-completions", apiKey: DUMMY_KEY, models: [] };
 			providers[provider].models.push(model);
 		}
 		home.write("agent/models.json", { providers });
