@@ -18,8 +18,7 @@ type subagentParams struct {
 	// Fork is set when the subagent starts with the conversation up to Leaf.
 	Fork bool   `json:"fork"`
 	Leaf string `json:"leaf"`
-	// Ceiling is the highest level that the subagent's settings allow.
-	Ceiling pi.Level `json:"ceiling"`
+	subagent.Terms
 	// Profile is the one chosen for this session, if any.
 	Profile *subagent.Profile `json:"profile"`
 }
@@ -37,27 +36,33 @@ func (s *server) dispatcher(profile *subagent.Profile) (*subagent.Dispatcher, ro
 	return dispatcher, s.need(r), nil
 }
 
-func (s *server) subagent(p *subagentParams) (render.Subagent, error) {
+type subagentResult struct {
+	Model string `json:"model"`
+	// Level is left out for the parent's own model, which the subagent is to keep.
+	Level pi.Level `json:"thinkingLevel,omitempty"`
+}
+
+func (s *server) subagent(p *subagentParams) (subagentResult, error) {
 	dispatcher, need, err := s.dispatcher(p.Profile)
 	if err != nil {
-		return render.Subagent{}, err
+		return subagentResult{}, err
 	}
 	if parent, _ := s.tree.At(p.Leaf); p.Fork {
 		need.ContextTokens, need.HasImage = parent.History.ContextTokens(), parent.History.HasImage
 	}
 	p.Agent.TaskTokens = difficulty.Content{Chars: p.TaskChars}.Tokens()
-	decision, err := dispatcher.Decide(&p.Agent, need)
+	decision, err := dispatcher.DecideUnder(&p.Agent, &p.Terms, need)
 	if err != nil {
-		return render.Subagent{}, err
+		return subagentResult{}, err
 	}
-	if p.Ceiling != pi.NoLevel && decision.Level > p.Ceiling {
-		decision.Level = decision.Levels.AtMost(p.Ceiling)
+	s.subagents = s.subagents.With(decision)
+	if decision.Inherited != "" {
+		return subagentResult{Model: decision.Inherited}, nil
 	}
 	if need.Cooldown(decision.Endpoint) != nil {
 		s.notice(fmt.Sprintf("%s keeps its model, but %s", decision.Agent, need.Describe(decision.Endpoint)))
 	}
-	s.subagents = s.subagents.With(decision)
-	return render.SubagentOf(&decision, need), nil
+	return subagentResult{decision.Key, decision.Level}, nil
 }
 
 type policyParams struct {
@@ -97,7 +102,7 @@ func (s *server) policyCommand(p *policyParams) (policyResult, error) {
 		render.AddCooldowns(page, need.Cooldowns, s.now)
 	case "explain":
 		p.Agent.Name = argument
-		page, err = s.explain(dispatcher, need, &p.Agent)
+		page, err = s.explain(dispatcher, need, &p.subagentParams)
 	default:
 		err = suggest.Unknown("command", verb, []string{"status", "profile", "explain", "cooldowns"})
 	}
@@ -108,23 +113,28 @@ func (s *server) policyCommand(p *policyParams) (policyResult, error) {
 }
 
 // explain shows an agent's decision as it would be now, or without a name the latest decisions.
-func (s *server) explain(dispatcher *subagent.Dispatcher, need router.Need, agent *subagent.Agent) (*render.Page, error) {
-	if agent.Name == "" {
+func (s *server) explain(dispatcher *subagent.Dispatcher, need router.Need, p *subagentParams) (*render.Page, error) {
+	if p.Agent.Name == "" {
 		page := &render.Page{}
 		page.Line("Subagents routed in this session: %d. `/model-policy explain NAME` explains one.", len(s.subagents))
 		for _, past := range s.subagents {
-			page.Line("  %s (%s): %s", past.Agent, past.Tier, past.Route)
+			page.Line("  %s (%s): %s", past.Agent, past.Tier, past)
 		}
 		return page, nil
 	}
-	decision, err := dispatcher.Decide(agent, need)
+	decision, err := dispatcher.DecideUnder(&p.Agent, &p.Terms, need)
 	if err != nil {
 		return nil, err
 	}
-	page := render.SubagentPage(&decision, need)
-	if past, found := s.subagents.Latest(agent.Name); found {
+	page := &render.Page{}
+	if decision.Inherited != "" {
+		page.Line("%s inherits %s: %s", decision.Agent, decision.Inherited, decision.Reason())
+	} else {
+		page = render.SubagentPage(&decision, need)
+	}
+	if past, found := s.subagents.Latest(p.Agent.Name); found {
 		page.Section("")
-		page.Line("Its last run went to %s: %s", past.Route, past.Reason())
+		page.Line("Its last run went to %s: %s", past, past.Reason())
 	}
 	return page, nil
 }

@@ -16,17 +16,29 @@ const largeTask = 30_000
 type Decision struct {
 	Agent string
 	Tier  Tier
+	// Route is empty when Inherited is set.
 	router.Route
+	// Inherited is the parent's model, when the agent is to keep it. It need not be in the pool.
+	Inherited string
 	// Fallbacks cost no more than the tier's own model.
 	Fallbacks []router.Route
 	// Steps say how it was reached.
 	Steps []string
 
 	taskTokens int
+	terms      Terms
 }
 
 // Reason returns the steps as one line.
 func (d *Decision) Reason() string { return strings.Join(d.Steps, "; ") }
+
+// String returns the model, with its level if one was decided.
+func (d Decision) String() string {
+	if d.Inherited != "" {
+		return d.Inherited
+	}
+	return d.Route.String()
+}
 
 // A Dispatcher gives subagents their models.
 type Dispatcher struct {
@@ -41,36 +53,67 @@ func New(r *router.Router, policy Policy) (*Dispatcher, error) {
 	if len(r.Points) > 0 {
 		return &Dispatcher{Router: r, Policy: policy}, nil
 	}
-	ranked, err := rankedByPrice(r)
+	ranked, err := rankedByPrice(r, func(string) bool { return true })
 	return &Dispatcher{ranked, policy, true}, err
 }
 
-// Decide returns an agent's model. The need's context is what the agent inherits.
+// Decide returns the model of an agent about which the user has settled nothing.
 func (x *Dispatcher) Decide(agent *Agent, need router.Need) (Decision, error) {
+	return x.DecideUnder(agent, &Terms{}, need)
+}
+
+// DecideUnder returns an agent's model. The need's context is what the agent inherits.
+func (x *Dispatcher) DecideUnder(agent *Agent, terms *Terms, need router.Need) (Decision, error) {
 	rule := x.Policy.Agents[agent.Name]
 	tier, why := Classify(agent)
 	if rule.Tier != nil {
 		tier, why = *rule.Tier, "the policy gives it that tier"
 	}
-	d := Decision{Agent: agent.Name, Tier: tier, taskTokens: agent.TaskTokens, Steps: []string{tier.String() + ", as " + why}}
+	d := Decision{Agent: agent.Name, Tier: tier, taskTokens: agent.TaskTokens, terms: *terms}
+	d.step(tier.String() + ", as " + why)
 	need.ContextTokens += agent.TaskTokens
-	if rule.Model == "" {
-		err := x.choose(&d, need)
+
+	var err error
+	switch {
+	case rule.Model != "":
+		d.step("the policy names its model")
+		err = x.named(&d, "the policy's model", rule.Model, need)
+	default:
+		err = x.chooseWithin(&d, need)
+	}
+	if err != nil || d.Inherited != "" {
 		return d, err
 	}
+	if terms.Level != pi.NoLevel {
+		d.step("its thinking level is set to " + terms.Level.String())
+	}
+	d.Route = terms.leveled(d.Route)
+	for i, fallback := range d.Fallbacks {
+		d.Fallbacks[i] = terms.leveled(fallback)
+	}
+	return d, nil
+}
 
-	e, level, err := x.Router.Find(rule.Model)
+// named gives the agent a model that the user named. No other ever stands in for it.
+func (x *Dispatcher) named(d *Decision, what, ref string, need router.Need) error {
+	e, level, err := x.Router.Find(ref)
 	if err != nil {
-		return d, fmt.Errorf("the policy's model for %s: %w", agent.Name, err)
+		return fmt.Errorf("%s for %s: %w", what, d.Agent, err)
+	}
+	if !d.terms.allows(e.Key) {
+		return outOfScope(d, what, e.Key)
 	}
 	if d.Route = e.At(level); level == pi.NoLevel {
-		d.Route = x.leveled(d.Route, tier)
+		d.Route = x.leveled(d.Route, d.Tier)
 	}
-	d.step("the policy names its model")
 	if need.Obstacles(e) != 0 {
 		d.step(need.Describe(e))
 	}
-	return d, nil
+	return nil
+}
+
+func outOfScope(d *Decision, what, model string) error {
+	return fmt.Errorf("%s, %s, is outside %s for %s", what, model, scopeName, d.Agent)
 }
 
 // ForTier returns the model that an agent of a tier gets.
@@ -82,13 +125,23 @@ func (x *Dispatcher) ForTier(tier Tier, need router.Need) (Decision, error) {
 
 func (d *Decision) step(text string) { d.Steps = append(d.Steps, text) }
 
+func (d *Decision) inherit(why string) {
+	d.Inherited = d.terms.Parent.Model
+	d.step(why)
+}
+
+// preferring narrows a need, unless that would leave it no point.
+func (x *Dispatcher) preferring(need router.Need, suits func(*router.Point) bool) router.Need {
+	if narrowed := need.And(suits); slices.ContainsFunc(x.Router.Points, narrowed.Accept) {
+		return narrowed
+	}
+	return need
+}
+
 func (x *Dispatcher) choose(d *Decision, need router.Need) error {
 	r, goal := x.Router, goals[x.Policy.Profile][d.Tier]
 	if wanted := d.Tier.analytic(); wanted || x.byPrice {
-		suits := func(point *router.Point) bool { return point.Model.Reasoning == wanted }
-		if slices.ContainsFunc(r.Points, suits) {
-			need = need.And(suits)
-		}
+		need = x.preferring(need, func(point *router.Point) bool { return point.Model.Reasoning == wanted })
 	}
 	// The primary is chosen as if nothing were cooling: a cooldown must never lead upwards.
 	calm := need
@@ -127,6 +180,8 @@ func (x *Dispatcher) primary(d *Decision, need router.Need, goal router.Goal) (r
 		switch route, err := r.ForMode(ref, goal.Mode); {
 		case err != nil:
 			d.step(fmt.Sprintf("the policy's model for the tier is not used: %v", err))
+		case !d.terms.allows(route.Key):
+			d.step("the policy's model for the tier is outside the scope")
 		case need.Obstacles(route.Endpoint) != 0:
 			d.step(need.Describe(route.Endpoint))
 		default:
