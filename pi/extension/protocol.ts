@@ -71,7 +71,8 @@ export interface Results {
 	route: Target & { classify?: Classify; status: string; state?: Target; hold?: Hold };
 	resolve: Decision;
 	status: { text: string };
-	subagent: Target;
+	/** With no level, the model is the parent's own. */
+	subagent: Target | { model: string; thinkingLevel?: undefined };
 	"subagent.command": { text: string; profile?: string };
 	"task.config": TaskConfig;
 	"task.resolve": { profile: ProfileName; routes: Target[]; error?: { code: TaskRouteErrorCode; message: string } };

@@ -50,6 +50,7 @@ export function followParent(pi: ExtensionAPI, link: Link): (ctx: ExtensionConte
 	});
 	return async (ctx) => {
 		const name = noted ? undefined : activeAgent(ctx);
-		return name && `@model:${reference(await link.call(ctx, "subagent", { agent: { name } }))}`;
+		const route = name ? await link.call(ctx, "subagent", { agent: { name } }) : undefined;
+		return route?.thinkingLevel && `@model:${reference(route)}`;
 	};
 }

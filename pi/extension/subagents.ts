@@ -4,15 +4,29 @@ import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-a
 import { characters } from "./digest.ts";
 import type { Link } from "./link.ts";
 import { completions, messageOf, notify, reporting, show } from "./notify.ts";
-import { definitionOf, type Launch, loadInChildren } from "./pi-subagents.ts";
+import { loadInChildren } from "./pi-subagents.ts";
+import { isVirtual, keyOf } from "./pool.ts";
 import { Refusal, reference, type Target } from "./protocol.ts";
 import { parents, routeToken, withNote } from "./subagent-child.ts";
+import { definitionOf, type Launch } from "./subagent-definition.ts";
+import { THINKING_LEVELS } from "./task-declarations.ts";
 
 interface Call extends Launch {
 	action?: string;
 	resume?: unknown;
 	tasks?: Launch[];
+	chain?: (Launch & { parallel?: Launch[] })[];
 	options?: Launch;
+}
+
+function launchesOf(call: Call): Launch[] {
+	if (Array.isArray(call.tasks)) return call.tasks;
+	if (!Array.isArray(call.chain)) return [call];
+	return call.chain.flatMap((step) => (Array.isArray(step.parallel) ? step.parallel : [step]));
+}
+
+function parentOf({ model }: ExtensionContext): object | undefined {
+	return model && { model: keyOf(model), virtual: isVirtual(model) };
 }
 
 const ARGUMENTS = ["status", "profile", "profile balanced", "profile quota-saver", "profile quality", "explain", "cooldowns"];
@@ -37,15 +51,18 @@ export function routeSubagents(pi: ExtensionAPI, link: Link): void {
 		const cwd = resolve(ctx.cwd, call.cwd ?? "", launch === call ? "" : (launch.cwd ?? ""));
 		const definition = await definitionOf(pi, ctx, launch.agent, { ...call.options, ...call, cwd });
 		const named = launch.model || call.model || definition?.ownModel;
-		if (unload && named?.startsWith("pi-router/")) launch.task = withNote(launch.task);
+		if (unload && launch === call && named?.startsWith("pi-router/")) launch.task = withNote(launch.task);
 		if (named || !definition) return undefined;
 		routed.add(`explain ${definition.agent.name}`);
-		return link.call(ctx, "subagent", { ...definition, taskChars: characters(launch.task), profile });
+		const level = THINKING_LEVELS.find((name) => name === (call.thinking ?? call.options?.thinking)) ?? definition.level;
+		const params = { ...definition, level, parent: parentOf(ctx), taskChars: characters(launch.task), profile };
+		const route = await link.call(ctx, "subagent", params);
+		return route.thinkingLevel ? route : undefined;
 	}
 
 	async function injectModels(ctx: ExtensionContext, call: Call): Promise<void> {
 		if (!unload) await reachChildren(ctx);
-		for (const launch of Array.isArray(call.tasks) ? call.tasks : [call]) {
+		for (const launch of launchesOf(call)) {
 			const route = await routeOf(ctx, launch, call);
 			if (route) launch.model = reference(route);
 		}
@@ -82,7 +99,7 @@ export function routeSubagents(pi: ExtensionAPI, link: Link): void {
 		handler: reporting(async (args, ctx) => {
 			const name = /^explain\s+(.+)/.exec(args)?.[1];
 			const definition = name ? await definitionOf(pi, ctx, name, {}) : undefined;
-			const result = await link.call(ctx, "subagent.command", { args, agent: definition?.agent, profile });
+			const result = await link.call(ctx, "subagent.command", { ...definition, args, parent: parentOf(ctx), profile });
 			profile = result.profile;
 			const caveat = definition?.ownModel ? "This agent has a model or runner of its own, which is left alone. Otherwise:\n" : "";
 			show(ctx, caveat + result.text);

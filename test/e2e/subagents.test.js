@@ -3,8 +3,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { CONFIG, Home, POOL, ROOT } from "./home.js";
 import { until } from "./pi.js";
-
-const agentFile = (name, extra = "") => `---\nname: ${name}\ndescription: Does one job\ntools: read\n${extra}---\nDo the job.\n`;
+import { agentFile, reviewer, scout, workflow } from "./subagents.js";
 
 async function start(t, parent, options = {}) {
 	const settings = { packages: [join(ROOT, "node_modules", "pi-subagents")], ...options.settings };
@@ -46,15 +45,6 @@ async function start(t, parent, options = {}) {
 }
 
 const BY_TIER = { failed: [], picks: ["ce-security-reviewer orbit/big", "scout acme/small"] };
-const scout = { agent: "scout", task: "Look." };
-const reviewer = { agent: "ce-security-reviewer", task: "Check." };
-const workflow = (...items) =>
-	[
-		"```js workflow",
-		`const results = await runs.all(${JSON.stringify(items.map((item, i) => ({ key: `k${i}`, ...item })))});`,
-		'return "succeeded: " + results.filter((result) => result.ok).length;',
-		"```",
-	].join("\n");
 
 for (const parent of ["pi-router/auto", "orbit/top"]) {
 	test(`under ${parent}, foreground children get their tiers' models`, async (t) => {
