@@ -113,6 +113,8 @@ func (s *server) handle(r *request) (any, error) {
 		return call(r, s.status)
 	case "subagent":
 		return call(r, s.subagent)
+	case "subagent.kept":
+		return call(r, s.kept)
 	case "subagent.command":
 		return call(r, s.policyCommand)
 	case "task.config":

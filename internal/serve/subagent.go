@@ -1,6 +1,7 @@
 package serve
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -47,7 +48,9 @@ func (s *server) subagent(p *subagentParams) (subagentResult, error) {
 	if err != nil {
 		return subagentResult{}, err
 	}
-	if parent, _ := s.tree.At(p.Leaf); p.Fork {
+	parent, _ := s.tree.At(p.Leaf)
+	p.Hold = cmp.Or(p.Hold, parent.Hold.Model)
+	if p.Fork {
 		need.ContextTokens, need.HasImage = parent.History.ContextTokens(), parent.History.HasImage
 	}
 	p.Agent.TaskTokens = difficulty.Content{Chars: p.TaskChars}.Tokens()
@@ -63,6 +66,19 @@ func (s *server) subagent(p *subagentParams) (subagentResult, error) {
 		s.notice(fmt.Sprintf("%s keeps its model, but %s", decision.Agent, need.Describe(decision.Endpoint)))
 	}
 	return subagentResult{decision.Key, decision.Level}, nil
+}
+
+type keptResult struct {
+	Model string `json:"model,omitempty"`
+}
+
+// kept names the model that the session's subagents must stay on, if there is one.
+func (s *server) kept(terms *subagent.Terms) (keptResult, error) {
+	dispatcher, _, err := s.dispatcher(nil)
+	if err != nil {
+		return keptResult{}, err
+	}
+	return keptResult{dispatcher.Kept(terms)}, nil
 }
 
 type policyParams struct {
@@ -95,6 +111,7 @@ func (s *server) policyCommand(p *policyParams) (policyResult, error) {
 		if _, page, err = render.Tiers(dispatcher, need); err == nil {
 			render.AddModels(page, dispatcher.Router, need)
 			render.AddCooldowns(page, need.Cooldowns, s.now)
+			addKept(page, dispatcher.Kept(&p.Terms))
 		}
 	case "profile":
 		page.Line("The profile in this session is %s. The choices are %s.", dispatcher.Policy.Profile, strings.Join(subagent.Balanced.Names(), ", "))
@@ -110,6 +127,13 @@ func (s *server) policyCommand(p *policyParams) (policyResult, error) {
 		return policyResult{}, err
 	}
 	return policyResult{page.String(), p.Profile}, nil
+}
+
+func addKept(page *render.Page, model string) {
+	if model != "" {
+		page.Section("")
+		page.Line("The tiers are not in use: this session's subagents stay on %s.", model)
+	}
 }
 
 // explain shows an agent's decision as it would be now, or without a name the latest decisions.

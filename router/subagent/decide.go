@@ -74,7 +74,12 @@ func (x *Dispatcher) DecideUnder(agent *Agent, terms *Terms, need router.Need) (
 	need.ContextTokens += agent.TaskTokens
 
 	var err error
-	switch {
+	switch unpickable := x.whyUnpickable(terms.Parent); {
+	case terms.Hold != "":
+		d.step("the session is held on its model")
+		err = x.named(&d, "the held model", terms.Hold, need)
+	case unpickable != "":
+		err = d.inheritUnpickable(unpickable)
 	case rule.Model != "":
 		d.step("the policy names its model")
 		err = x.named(&d, "the policy's model", rule.Model, need)

@@ -18,6 +18,8 @@ type Terms struct {
 	Scope []string `json:"scope"`
 	// Parent is the model that the launching session has selected.
 	Parent Parent `json:"parent"`
+	// Hold is the model that the user has named for the session.
+	Hold string `json:"hold"`
 }
 
 // A Parent is the model that a subagent inherits if it is given none.

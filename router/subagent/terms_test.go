@@ -60,9 +60,18 @@ func TestAScopeBoundsEveryChoice(t *testing.T) {
 		{name: "upwards", agent: "scout", terms: orbit, want: "orbit/big:medium"},
 		{name: "downwards", agent: "oracle", terms: within("acme/small", "acme/mid"), want: "acme/mid:medium"},
 		{name: "fallbacks", agent: "oracle", terms: orbit, want: "orbit/top:medium"},
-		{name: "a tier's model", agent: "scout", policy: `"tiers": {"fast": "acme/mid"}`, terms: orbit, want: "orbit/big:medium"},
-		{name: "modeModels", agent: "worker", config: `"modeModels": {"medium": "acme/mid"}`, terms: orbit, want: "orbit/big:medium"},
-		{name: "no scores", agent: "reviewer", terms: within("local/private", "local/plain"), want: "local/private:medium"},
+		{
+			name: "a tier's model", agent: "scout", policy: `"tiers": {"fast": "acme/mid"}`, terms: orbit,
+			want: "orbit/big:medium",
+		},
+		{
+			name: "modeModels", agent: "worker", config: `"modeModels": {"medium": "acme/mid"}`, terms: orbit,
+			want: "orbit/big:medium",
+		},
+		{
+			name: "no scores", agent: "reviewer", terms: within("local/private", "local/plain"),
+			want: "local/private:medium",
+		},
 		{name: "only the parent", agent: "scout", terms: onlyParent, want: "pi-router/auto"},
 		{name: "empty", agent: "scout", terms: within(), refusal: "allows scout no model"},
 		{
@@ -79,10 +88,19 @@ func TestAScopeBoundsEveryChoice(t *testing.T) {
 func TestTheUsersLevelIsObeyed(t *testing.T) {
 	high, ratedPlain := Terms{Level: pi.High}, `"modelOverrides": {"local/plain": {"intelligence": 70}}`
 	checkLaunches(t, []launch{
-		{name: "over the profile", agent: "scout", policy: `"profile": "quota-saver"`, terms: high, want: "acme/small:high"},
-		{name: "over the policy", agent: "scout", policy: `"tiers": {"fast": "acme/mid:low"}`, terms: high, want: "acme/mid:high"},
+		{
+			name: "over the profile", agent: "scout", policy: `"profile": "quota-saver"`, terms: high,
+			want: "acme/small:high",
+		},
+		{
+			name: "over the policy", agent: "scout", policy: `"tiers": {"fast": "acme/mid:low"}`, terms: high,
+			want: "acme/mid:high",
+		},
 		{name: "off", agent: "reviewer", terms: Terms{Level: pi.Off}, want: "orbit/big:off"},
-		{name: "under the ceiling", agent: "scout", terms: Terms{Level: pi.High, Ceiling: pi.Low}, want: "acme/small:low"},
+		{
+			name: "under the ceiling", agent: "scout", terms: Terms{Level: pi.High, Ceiling: pi.Low},
+			want: "acme/small:low",
+		},
 		{name: "unset, on any model", agent: "scout", config: ratedPlain, want: "local/plain:off"},
 		{name: "on a model that thinks", agent: "scout", config: ratedPlain, terms: high, want: "acme/small:high"},
 	})
