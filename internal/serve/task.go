@@ -1,6 +1,7 @@
 package serve
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -40,6 +41,8 @@ type taskParams struct {
 	// Provider is that of the session's model.
 	Provider string   `json:"provider"`
 	Thinking pi.Level `json:"thinking"`
+	// Hold is given by a caller that sends no session.
+	Hold string `json:"hold"`
 }
 
 func (s *server) resolution(p *taskParams, load func() (*router.Router, error), request router.Request) (task.Resolution, error) {
@@ -54,7 +57,13 @@ func (s *server) resolution(p *taskParams, load func() (*router.Router, error), 
 	}
 	config := s.Tasks().Load()
 	request.Now, request.Cooldowns = s.now, s.need(r).Cooldowns
-	return config.Resolve(r, task.Query{Profile: config.ProfileOf(p.Task, p.Profile), Need: r.NeedOf(&request), Provider: p.Provider, Thinking: p.Thinking})
+	return config.Resolve(r, task.Query{
+		Profile:  config.ProfileOf(p.Task, p.Profile),
+		Need:     r.NeedOf(&request),
+		Provider: p.Provider,
+		Thinking: p.Thinking,
+		Hold:     cmp.Or(p.Hold, request.Hold.Model),
+	})
 }
 
 // taskResolve returns a profile that has no route as a result, as its caller needs the profile's name too.

@@ -1,7 +1,8 @@
 // pi-auto/task-models: task profiles for other extensions.
 import type { ModelThinkingLevel } from "@earendil-works/pi-ai";
-import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { callOnce } from "./call-once.ts";
+import { holdEntry } from "./hold.ts";
 import { type AvailableModel, describePool, keyOf, type PoolContext, poolOf } from "./pool.ts";
 import type { ProfileName, TaskModelsConfig, TaskRouteErrorCode } from "./protocol.ts";
 import { type ModelTask, type ReportContext, reportProblems } from "./task-declarations.ts";
@@ -47,9 +48,9 @@ export function registerTaskModelsConfigReporting(pi: Pick<ExtensionAPI, "on">, 
 	return report;
 }
 
-type TaskContext = PoolContext & { model?: { provider: string } };
+type TaskContext = PoolContext & { model?: { provider: string } } & Partial<Pick<ExtensionContext, "sessionManager">>;
 
-/** Returns a task's routes in the order to try them: at least one, and cooling ones last. */
+/** Returns a task's routes in the order to try them: at least one, and cooling ones last. A held session has one. */
 export function resolveConfiguredTaskRoutes(
 	ctx: TaskContext,
 	task: ModelTask,
@@ -57,10 +58,12 @@ export function resolveConfiguredTaskRoutes(
 	thinking?: ModelThinkingLevel,
 ): ResolvedTaskRoute[] {
 	const pool = poolOf(ctx);
+	const { sessionManager } = ctx;
+	const hold = sessionManager && holdEntry({ sessionManager })?.data?.model;
 	const { profile, routes, error } = callOnce(
 		{
 			method: "task.resolve",
-			params: { task: task.id, profile: task.defaultProfile, provider: ctx.model?.provider, thinking },
+			params: { task: task.id, profile: task.defaultProfile, provider: ctx.model?.provider, thinking, hold },
 			open: { ...projectOf(ctx), models: describePool(pool), snapshot: false },
 		},
 		agentDir,

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -52,12 +53,32 @@ type Query struct {
 	Provider string
 	// Thinking, if set, replaces the levels of the profile.
 	Thinking pi.Level
+	// Hold, if set, is the model that the user has named for the session.
+	Hold string
 }
 
 var automaticModes = [...]frontier.Mode{Fast: frontier.Low, Balanced: frontier.Medium, Frontier: frontier.Ultra}
 
 // Resolve returns a profile's routes. Its error is always an *Error.
 func (c *Config) Resolve(r *router.Router, query Query) (Resolution, error) {
+	own, err := c.ownRoutes(r, query)
+	if query.Hold == "" {
+		return own, err
+	}
+	held := Resolution{Profile: query.Profile}
+	e, level, err := r.Find(query.Hold)
+	if err != nil {
+		return held, &Error{NoRoute, fmt.Sprintf("the session's held model: %v", err)}
+	}
+	// Of the profile only its level is left, so one that has no route does not fail.
+	if level = cmp.Or(query.Thinking, level); level == pi.NoLevel && len(own.Routes) > 0 {
+		level = own.Routes[0].Level
+	}
+	held.Routes = []router.Route{e.At(level)}
+	return held, nil
+}
+
+func (c *Config) ownRoutes(r *router.Router, query Query) (Resolution, error) {
 	resolution := Resolution{Profile: query.Profile}
 	routes, configured := c.Profiles[query.Profile]
 	problem, invalid := c.Invalid[query.Profile]

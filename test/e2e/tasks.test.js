@@ -2,12 +2,12 @@ import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { Home, ROOT, reading } from "./home.js";
+import { Home, ROOT, reading, WITH_PRIVATE } from "./home.js";
 
 const FILE = "agent/config/pi-task-models/config.json";
 
-async function withConsumer(t) {
-	const home = await Home.create(t);
+async function withConsumer(t, options) {
+	const home = await Home.create(t, options);
 	cpSync(join(ROOT, "examples", "consumer"), home.path("agent/extensions/consumer"), { recursive: true });
 	return home;
 }
@@ -73,4 +73,39 @@ test("a bad config is reported once, and replaced only with confirmation and if 
 	assert.match(await pi.command("/task-models", "fav", "orbit/top", "low", editMeanwhile), /has changed meanwhile/);
 	await pi.command("/task-models", "fav", "orbit/top", "low", true);
 	assert.equal(await home.cli("task", "fav"), "orbit/top:low\n");
+});
+
+const SIDE_CALL = `export default (pi) => pi.registerCommand("side", {
+	async handler(_args, ctx) {
+		const messages = [{ role: "user", content: "an aside", timestamp: Date.now() }];
+		await ctx.modelRegistry.streamSimple(ctx.modelRegistry.find("task", "fav"), { messages }).result();
+	},
+});`;
+
+test("a hold covers resolved tasks, direct calls and turns on a profile", async (t) => {
+	const home = await withConsumer(t, { pool: WITH_PRIVATE });
+	home.write("agent/extensions/side.ts", SIDE_CALL);
+	await home.cli("task", "set", "fast", "acme/mid:low", "orbit/big:high");
+	const pi = await home.pi();
+	const asked = () => home.mock.requests.splice(0).map(({ model, effort }) => `${model}:${effort}`);
+	await pi.command("@model:local/private");
+	await pi.command("/title some work");
+	await pi.command("/side");
+	await pi.send("set_model", { provider: "task", modelId: "fast" });
+	await pi.prompt("hello");
+	assert.deepEqual(asked(), ["local/private:low", "local/private:medium", "local/private:low"]);
+
+	home.mock.reply = () => ({ status: 503, error: "unavailable" });
+	await pi.prompt("again");
+	assert.deepEqual(new Set(asked()), new Set(["local/private:low"]));
+
+	home.mock.reply = () => {};
+	await pi.send("set_model", { provider: "pi-router", modelId: "auto" });
+	await pi.command("@model:local/privat");
+	await pi.command("/title some work");
+	await pi.command("/side");
+	assert.deepEqual(asked(), []);
+	await pi.command("/auto reset");
+	await pi.command("/title some work");
+	assert.deepEqual(asked(), ["acme/mid:low"]);
 });
