@@ -14,6 +14,7 @@ export function holdEntry({ sessionManager }: Session): CustomEntry<Hold> | unde
 
 export function storeHold(pi: ExtensionAPI, hold: Hold | undefined): void {
 	pi.appendEntry(HOLD_ENTRY, { version: 1, ...hold });
+	pi.events.emit(HOLD_ENTRY, hold);
 }
 
 /** A summary of the branch that was left can follow the user to one from before the hold. */

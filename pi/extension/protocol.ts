@@ -73,6 +73,7 @@ export interface Results {
 	status: { text: string };
 	/** With no level, the model is the parent's own. */
 	subagent: Target | { model: string; thinkingLevel?: undefined };
+	"subagent.kept": { model?: string };
 	"subagent.command": { text: string; profile?: string };
 	"task.config": TaskConfig;
 	"task.resolve": { profile: ProfileName; routes: Target[]; error?: { code: TaskRouteErrorCode; message: string } };

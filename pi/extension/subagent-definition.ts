@@ -2,10 +2,11 @@
 // so that the search for settings and the matching of scopes are not repeated here.
 import { readFileSync } from "node:fs";
 import { type ExtensionAPI, type ExtensionContext, parseFrontmatter } from "@earendil-works/pi-coding-agent";
-import type { SubagentLaunchContract, SubagentLaunchContractInput } from "pi-subagents/preflight";
+import type { SubagentLaunchContract as Contract, SubagentLaunchContractInput } from "pi-subagents/preflight";
+import { holdEntry } from "./hold.ts";
 import { messageOf } from "./notify.ts";
 import { load } from "./pi-subagents.ts";
-import { keyOf, poolOf } from "./pool.ts";
+import { isVirtual, keyOf, poolOf } from "./pool.ts";
 
 /** A `subagent` or `subagent_launch` call, or one of a call's tasks or steps. */
 export interface Launch {
@@ -39,7 +40,13 @@ export const EXTERNAL = "external";
 const NOWHERE = "pi-auto-probe/none";
 const OUT_OF_SCOPE = "subagent model scope";
 
-type Ask = (input: Partial<SubagentLaunchContractInput>) => Promise<SubagentLaunchContract | undefined>;
+type Ask = (input: Partial<SubagentLaunchContractInput>) => Promise<Contract | undefined>;
+
+/** Returns what the launching session adds to every definition. */
+export function sessionTerms(ctx: ExtensionContext): { hold?: string; parent?: { model: string; virtual: boolean } } {
+	const parent = ctx.model && { model: keyOf(ctx.model), virtual: isVirtual(ctx.model) };
+	return { hold: holdEntry(ctx)?.data?.model, parent };
+}
 
 /** Returns undefined when the launch is going to be refused anyway. */
 export async function definitionOf(
@@ -47,8 +54,9 @@ export async function definitionOf(
 	ctx: ExtensionContext,
 	name: string,
 	launch: Launch,
+	scoped = ctx.scopedModels.map(({ model }) => keyOf(model)),
 ): Promise<Definition | undefined> {
-	const preflight = await load(pi, "preflight");
+	const preflight = await load(pi, ctx, "preflight");
 	if (!preflight) return { agent: { name } };
 	const common: SubagentLaunchContractInput = {
 		agent: name,
@@ -59,7 +67,7 @@ export async function definitionOf(
 		parentSessionFile: ctx.sessionManager.getSessionFile(),
 		parentLeafId: ctx.sessionManager.getLeafId(),
 		parentModel: ctx.model,
-		scopedModelIds: ctx.scopedModels.map(({ model }) => keyOf(model)),
+		scopedModelIds: scoped,
 		preferredProvider: ctx.model?.provider,
 		runtimeSnapshotHost: pi,
 		skill: false,
@@ -118,12 +126,8 @@ interface Settings {
 }
 
 /** The level that a built-in agent ships with is not the user's, unless their settings repeat it. */
-function isBundledLevel(
-	pi: ExtensionAPI,
-	ctx: ExtensionContext,
-	{ agent, thinking }: SubagentLaunchContract,
-	shipped: unknown,
-): boolean {
+function isBundledLevel(pi: ExtensionAPI, ctx: ExtensionContext, contract: Contract, shipped: unknown): boolean {
+	const { agent, thinking } = contract;
 	if (agent.source !== "builtin" || thinking !== shipped) return false;
 	const { agentOverrides, agentOverridesByProvider } = (pi.getSettings() as Settings).subagents ?? {};
 	const layers = [agentOverrides, agentOverridesByProvider?.[ctx.model?.provider ?? ""]];

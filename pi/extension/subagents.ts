@@ -4,11 +4,11 @@ import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-a
 import { characters } from "./digest.ts";
 import type { Link } from "./link.ts";
 import { completions, messageOf, notify, reporting, show } from "./notify.ts";
-import { loadInChildren } from "./pi-subagents.ts";
 import { isVirtual, keyOf } from "./pool.ts";
-import { Refusal, reference, type Target } from "./protocol.ts";
-import { parents, routeToken, withNote } from "./subagent-child.ts";
-import { definitionOf, type Launch } from "./subagent-definition.ts";
+import { Refusal, type Results, reference } from "./protocol.ts";
+import { cutLevel, withNote } from "./subagent-child.ts";
+import { definitionOf, EXTERNAL, type Launch, sessionTerms } from "./subagent-definition.ts";
+import { type Reach, reachChildren } from "./subagent-parent.ts";
 import { THINKING_LEVELS } from "./task-declarations.ts";
 
 interface Call extends Launch {
@@ -25,70 +25,85 @@ function launchesOf(call: Call): Launch[] {
 	return call.chain.flatMap((step) => (Array.isArray(step.parallel) ? step.parallel : [step]));
 }
 
-function parentOf({ model }: ExtensionContext): object | undefined {
-	return model && { model: keyOf(model), virtual: isVirtual(model) };
+/** Reports whether a name leaves the choice of a physical model to something else. */
+function isIndirect(ctx: ExtensionContext, name: string): boolean {
+	const key = cutLevel(name.trim()).model.toLowerCase();
+	const virtual = ctx.modelRegistry.getAvailable().filter(isVirtual);
+	return key === "inherit" || virtual.some((model) => keyOf(model).toLowerCase() === key);
+}
+
+interface Routing {
+	/** The model that the launch names, if any. */
+	named?: string;
+	/** Absent when the launch is left as it is. */
+	route?: Results["subagent"];
 }
 
 const ARGUMENTS = ["status", "profile", "profile balanced", "profile quota-saver", "profile quality", "explain", "cooldowns"];
 
 export function routeSubagents(pi: ExtensionAPI, link: Link): void {
 	let profile: string | undefined;
-	let unload: (() => void) | undefined;
 	const routed = new Set<string>();
+	const reach = reachChildren(pi, link);
 
-	// Children load the extension to take a route, to run on a virtual model, and to
-	// record their provider's own errors, which a run's result cannot tell from a tool's.
-	async function reachChildren(ctx: ExtensionContext): Promise<void> {
-		routeToken();
-		const loaded = await loadInChildren(pi, ctx);
-		unload ??= loaded;
-		if (unload) parents.add(ctx.sessionManager.getSessionId());
-	}
-
-	/** Returns the launch's route, unless it has a model of its own. */
-	async function routeOf(ctx: ExtensionContext, launch: Launch, call: Call): Promise<Target | undefined> {
-		if (typeof launch.agent !== "string") return undefined;
+	async function routingOf(ctx: ExtensionContext, launch: Launch, call: Call, { kept }: Reach): Promise<Routing> {
+		if (typeof launch.agent !== "string") return {};
 		const cwd = resolve(ctx.cwd, call.cwd ?? "", launch === call ? "" : (launch.cwd ?? ""));
 		const definition = await definitionOf(pi, ctx, launch.agent, { ...call.options, ...call, cwd });
-		const named = launch.model || call.model || definition?.ownModel;
-		if (unload && launch === call && named?.startsWith("pi-router/")) launch.task = withNote(launch.task);
-		if (named || !definition) return undefined;
+		const inCall = launch.model || call.model;
+		const named = inCall || definition?.ownModel;
+		const terms = sessionTerms(ctx);
+		if (definition?.ownModel === EXTERNAL && terms.hold && (!inCall || isIndirect(ctx, inCall))) {
+			throw new Error(`the session is held on ${terms.hold}, and ${launch.agent} runs outside Pi`);
+		}
+		const isOpen = !named || (kept !== undefined && isIndirect(ctx, named));
+		if (!definition || !isOpen) return { named };
+
 		routed.add(`explain ${definition.agent.name}`);
-		const level = THINKING_LEVELS.find((name) => name === (call.thinking ?? call.options?.thinking)) ?? definition.level;
-		const params = { ...definition, level, parent: parentOf(ctx), taskChars: characters(launch.task), profile };
-		const route = await link.call(ctx, "subagent", params);
-		return route.thinkingLevel ? route : undefined;
+		const asked = THINKING_LEVELS.find((level) => level === (call.thinking ?? call.options?.thinking));
+		const level = cutLevel(inCall ?? "").level ?? asked ?? definition.level;
+		const params = { ...definition, ...terms, level, taskChars: characters(launch.task), profile };
+		return { named, route: await link.call(ctx, "subagent", params) };
 	}
 
-	async function injectModels(ctx: ExtensionContext, call: Call): Promise<void> {
-		if (!unload) await reachChildren(ctx);
+	async function injectModels(ctx: ExtensionContext, call: Call, children: Reach): Promise<void> {
 		for (const launch of launchesOf(call)) {
-			const route = await routeOf(ctx, launch, call);
-			if (route) launch.model = reference(route);
+			const { named, route } = await routingOf(ctx, launch, call, children);
+			// Tasks and steps pass subagent_launch too, and get their notes there.
+			const takesNote = children.loaded && launch === call;
+			if (route?.thinkingLevel) launch.model = reference(route);
+			else if (route && named) launch.model = route.model;
+			else if (takesNote && named?.startsWith("pi-router/")) call.task = withNote(call.task);
 		}
 	}
 
-	async function noteRoute(ctx: ExtensionContext, call: Call): Promise<void> {
-		const route = await routeOf(ctx, call, call);
-		if (route && unload) call.task = withNote(call.task, route);
-		else if (route) notify(ctx, "a workflow's child keeps the parent's model: another extension controls what children load");
+	async function noteRoute(ctx: ExtensionContext, call: Call, children: Reach): Promise<void> {
+		const { named, route } = await routingOf(ctx, call, call, children);
+		// pi-subagents fails a child that leaves a model that it named. On a virtual one, the child's own hold applies.
+		const stays = named !== undefined && named !== "inherit";
+		if (children.loaded) {
+			if (!stays && route?.thinkingLevel) call.task = withNote(call.task, route);
+			else if (named?.startsWith("pi-router/")) call.task = withNote(call.task);
+			return;
+		}
+		if (route && (stays || route.model !== sessionTerms(ctx).parent?.model)) {
+			const cause = "another extension controls what a workflow's children load";
+			if (children.kept) throw new Refusal("failed", `${cause}, so they cannot be kept on ${children.kept}`);
+			throw new Error(cause);
+		}
 	}
 
-	pi.on("session_start", (_event, ctx) => reachChildren(ctx));
-	pi.on("session_shutdown", (_event, ctx) => {
-		parents.delete(ctx.sessionManager.getSessionId());
-		unload?.();
-		unload = undefined;
-	});
-
 	pi.on("tool_call", async (event, ctx) => {
+		if (!["subagent", "subagent_launch"].includes(event.toolName)) return;
 		const call = event.input as Call;
-		if (!["subagent", "subagent_launch"].includes(event.toolName) || call.action || call.resume) return;
 		try {
-			await (event.toolName === "subagent" ? injectModels : noteRoute)(ctx, call);
+			const children = await reach(ctx);
+			if (call.action || call.resume) return;
+			await (event.toolName === "subagent" ? injectModels : noteRoute)(ctx, call, children);
 		} catch (error) {
-			// A broken config must not send the work to a model that it was meant to keep it from.
-			if (error instanceof Refusal) return { block: true, reason: `pi-auto: ${error.message}` };
+			// Neither a broken config nor a lost program may send the work to a model that it was to be kept from.
+			const blocks = error instanceof Refusal || sessionTerms(ctx).hold;
+			if (blocks) return { block: true, reason: `pi-auto: ${messageOf(error)}` };
 			notify(ctx, `the subagent keeps the parent's model: ${messageOf(error)}`);
 		}
 	});
@@ -99,7 +114,7 @@ export function routeSubagents(pi: ExtensionAPI, link: Link): void {
 		handler: reporting(async (args, ctx) => {
 			const name = /^explain\s+(.+)/.exec(args)?.[1];
 			const definition = name ? await definitionOf(pi, ctx, name, {}) : undefined;
-			const result = await link.call(ctx, "subagent.command", { ...definition, args, parent: parentOf(ctx), profile });
+			const result = await link.call(ctx, "subagent.command", { ...definition, ...sessionTerms(ctx), args, profile });
 			profile = result.profile;
 			const caveat = definition?.ownModel ? "This agent has a model or runner of its own, which is left alone. Otherwise:\n" : "";
 			show(ctx, caveat + result.text);

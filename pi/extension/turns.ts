@@ -30,7 +30,7 @@ export function registerRouter(pi: ExtensionAPI, link: Link, routed: Routed): vo
 	}
 
 	async function routeTurn(request: ModelRouteRequest<Target>, ctx: ExtensionContext): Promise<ModelRoute<Target>> {
-		if (!request.state) pin ??= await tierPin(ctx);
+		if (!request.state || request.reason === "user") pin ??= await tierPin(ctx);
 		const params = { thinking: request.thinkingLevel, state: request.state, pin };
 		let result = await link.call(ctx, "route", params);
 		if (result.classify) {

@@ -6,7 +6,8 @@ import { reviewer, scout, startParent, workflow } from "./subagents.js";
 const enforced = (modelScope) => ({ subagents: { modelScope: { enforce: true, ...modelScope } } });
 
 test("a child gets a model inside both the global scope and its own", async (t) => {
-	const scope = enforced({ allow: ["ORBIT/*", "acme/mid"], agents: { [reviewer.agent]: { allow: ["*/top", "*/small"] } } });
+	const agents = { [reviewer.agent]: { allow: ["*/top", "*/small"] } };
+	const scope = enforced({ allow: ["ORBIT/*", "acme/mid"], agents });
 	const parent = await startParent(t, "orbit/big", scope);
 	const both = ["ce-security-reviewer orbit/top:medium", "parent orbit/big", "scout acme/mid:medium"];
 	assert.deepEqual(await parent.launch(scout), both.slice(1));
@@ -27,10 +28,8 @@ test("a scope's reserved words are the parent's model and Pi's scoped models", a
 	const scope = enforced({ allow: ["scoped"], agents: { scout: { allow: ["inherit"] } } });
 	const parent = await startParent(t, "orbit/top", { ...scope, args: ["--models", "acme/mid,orbit/top"] });
 	assert.deepEqual(await parent.launch(scout), ["parent orbit/top", "scout orbit/top:medium"]);
-	assert.deepEqual(await parent.launch({ agent: "worker", task: "Say hello." }), [
-		"parent orbit/top",
-		"worker acme/mid:medium",
-	]);
+	const worker = { agent: "worker", task: "Say hello." };
+	assert.deepEqual(await parent.launch(worker), ["parent orbit/top", "worker acme/mid:medium"]);
 });
 
 test("a thinking level from the settings, the definition or the call is obeyed", async (t) => {
@@ -50,8 +49,14 @@ test("a thinking level from the settings, the definition or the call is obeyed",
 	]) {
 		assert.deepEqual(await parent.launch(call), [asked, "parent orbit/top"].sort());
 	}
-	assert.deepEqual(await parent.launch({ workflow: true }, { text: workflow(scout) }), [
-		"parent orbit/top",
-		"scout acme/small:high",
-	]);
+	const inWorkflow = await parent.launch({ workflow: true }, { text: workflow(scout) });
+	assert.deepEqual(inWorkflow, ["parent orbit/top", "scout acme/small:high"]);
+});
+
+test("a child from /run obeys its scope and its level", async (t) => {
+	const modelScope = { enforce: true, allow: ["scoped"] };
+	const subagents = { modelScope, agentOverrides: { scout: { thinking: "high" } } };
+	const parent = await startParent(t, "pi-router/auto", { subagents, args: ["--models", "orbit/*"] });
+	assert.deepEqual(await parent.run("scout Look."), ["scout orbit/big:high"]);
+	assert.match(parent.report, /Workflow completed/);
 });

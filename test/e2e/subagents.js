@@ -1,7 +1,8 @@
 // A parent in the real Pi that launches subagents, and a record of all that they ask.
 import assert from "node:assert/strict";
+import { chmodSync } from "node:fs";
 import { join } from "node:path";
-import { Home, ROOT, WITH_PRIVATE } from "./home.js";
+import { BINARY, Home, ROOT, WITH_PRIVATE } from "./home.js";
 import { until } from "./pi.js";
 
 export const scout = { agent: "scout", task: "Look." };
@@ -18,16 +19,25 @@ export const workflow = (...items) =>
 		"```",
 	].join("\n");
 
-/** `agents` maps names to frontmatter. `lists` turns on `tasks` and `chain`, in place of workflows. */
-export async function startParent(t, model, { subagents, agents = {}, lists, args = [], files = {}, ...options } = {}) {
+/**
+ * `agents` maps names to frontmatter. `lists` turns on `tasks` and `chain`, in place of workflows.
+ * `wrapped` runs the program through the script `program`, which a test can break.
+ */
+export async function startParent(t, model, given = {}) {
+	const { subagents, agents = {}, lists, wrapped, args = [], files = {}, ...options } = given;
 	const settings = { packages: [join(ROOT, "node_modules", "pi-subagents")], subagents };
 	const home = await Home.create(t, { pool: WITH_PRIVATE, ...options, settings });
 	for (const [name, extra] of Object.entries({ [reviewer.agent]: "", own: "model: orbit/top\n", ...agents })) {
 		home.write(`agent/agents/${name}.md`, agentFile(name, extra));
 	}
-	home.write("agent/agents/lead.md", agentFile("lead", "", "read, subagent"));
+	home.write("agent/agents/lead.md", agentFile("lead", "", "read, edit, subagent"));
 	if (lists) home.write("agent/extensions/subagent/config.json", { disabledFeatures: ["workflow-scripts"] });
 	for (const [name, content] of Object.entries(files)) home.write(name, content);
+	if (wrapped) {
+		home.write("program", `#!/bin/sh\nexec "${BINARY}" "$@"\n`);
+		chmodSync(home.path("program"), 0o755);
+		home.env.PI_AUTO_BIN = home.path("program");
+	}
 	const pi = await home.pi(["--model", model, "--exclude-tools", "subagents_enable", ...args]);
 	return new Parent(home, pi);
 }
@@ -71,13 +81,14 @@ class Parent {
 	}
 
 	/** Runs /run to its end, and returns the children's requests. Its report is left in `report`. */
-	async run(line) {
+	async run(line, { nested } = {}) {
 		const from = this.pi.events.length;
 		this.home.mock.requests.length = 0;
-		this.home.mock.reply = () => {};
+		this.home.mock.reply = ({ agent, toolResults }) =>
+			agent === "lead" && toolResults.length === 0 ? { calls: [["subagent", nested]] } : undefined;
 		await this.pi.command(`/run ${line}`);
-		const reports = () =>
-			this.pi.events.slice(from).filter(({ type, message }) => type === "message_end" && message.role === "custom");
+		const isReport = ({ type, message }) => type === "message_end" && message.role === "custom";
+		const reports = () => this.pi.events.slice(from).filter(isReport);
 		await until("the run's report", () => reports().length > (line.includes("--bg") ? 2 : 1));
 		this.report = JSON.stringify(reports().at(-1).message.content);
 		if (line.includes("--bg")) {
