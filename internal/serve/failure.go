@@ -3,6 +3,7 @@ package serve
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"pi-auto/router"
@@ -93,8 +94,9 @@ func (s *server) remember(change func(*quota.Memory)) {
 }
 
 type failoverParams struct {
-	// Turn describes the last request, if it was the router's.
-	Turn *routeParams `json:"turn"`
+	// Turn or Task describes the last request, if it was for one of our virtual models.
+	Turn *routeParams     `json:"turn"`
+	Task *taskRouteParams `json:"task"`
 	// Placed is set in a subagent, whose model is usually the router's choice.
 	Placed bool `json:"placed"`
 	// Aborted is set when the user stopped the turn, which then proves nothing.
@@ -113,33 +115,45 @@ func (s *server) failover(p *failoverParams) (failoverResult, error) {
 		return failoverResult{}, err
 	}
 	s.trouble.givenUp = true
-	ending := quota.HandPicked
-	if p.Placed {
-		ending = quota.NoFallback
-	}
-	if p.Turn != nil && !p.Aborted {
-		p.Turn.Leaf = p.Leaf
-		_, request, err := s.requestFor(p.Turn)
-		if err != nil {
-			return failoverResult{}, err
-		}
-		switch decision, err := r.Decide(&request); {
-		case err != nil:
-			return failoverResult{}, err
-		case decision.Cause == router.FailedOver:
-			return failoverResult{Moves: true}, nil
-		case decision.How == router.Named:
-		case r.Config.Quota.FailsOver():
-			ending = quota.FallbacksSpent
-		default:
-			ending = quota.NoFallback
-		}
-	}
 	if !p.Aborted {
+		moves, ending, err := s.prospects(r, p)
+		if err != nil || moves {
+			return failoverResult{moves}, err
+		}
 		s.endTrial(r, ending)
 	}
 	s.trouble.trial, s.trouble.fresh = nil, false
 	return failoverResult{}, nil
+}
+
+// prospects says whether failed work has a fallback left, and otherwise how its trial ends.
+func (s *server) prospects(r *router.Router, p *failoverParams) (moves bool, ending quota.Ending, err error) {
+	ending = quota.NoFallback
+	if r.Config.Quota.FailsOver() {
+		ending = quota.FallbacksSpent
+	}
+	switch {
+	case p.Turn != nil:
+		p.Turn.Leaf = p.Leaf
+		_, request, err := s.requestFor(p.Turn)
+		if err != nil {
+			return false, ending, err
+		}
+		decision, err := r.Decide(&request)
+		if decision.How == router.Named {
+			ending = quota.HandPicked
+		}
+		return decision.Cause == router.FailedOver, ending, err
+	case p.Task != nil:
+		p.Task.Leaf = p.Leaf
+		resolution, err := s.taskRoutes(p.Task)
+		untried := func(route router.Route) bool { return !slices.Contains(s.trouble.trial.Models(), route.Key) }
+		mayMove := r.Config.Quota.FailsOver() && s.trouble.reason() == router.Retry && len(s.trouble.trial) == 1
+		return mayMove && slices.ContainsFunc(resolution.Routes, untried), ending, err
+	case p.Placed:
+		return false, quota.NoFallback, nil
+	}
+	return false, quota.HandPicked, nil
 }
 
 func (s *server) endTrial(r *router.Router, ending quota.Ending) {

@@ -77,8 +77,10 @@ func TestNoRequestAfterANamedModelGoesToAnother(t *testing.T) {
 				held = rapid.SampledFrom([]string{"my/private", "my/privte", h.pool[1].Key()}).Draw(t, "name")
 				h.prompt("@model:"+held+" secret", 1)
 			},
-			"reset":  func(*rapid.T) { held = ""; h.hold(difficulty.Hold{}) },
-			"resume": func(*rapid.T) { h.resume() },
+			"reset":    func(*rapid.T) { held = ""; h.hold(difficulty.Hold{}) },
+			"resume":   func(*rapid.T) { h.resume() },
+			"subagent": sideCall("subagent", object{"agent": object{"name": "scout"}}),
+			"task":     sideCall("task.route", object{"profile": "fast", "reason": "direct", "direct": conversation}),
 			"compact": func(t *rapid.T) {
 				sideCall("route", object{"direct": conversation})(t)
 				h.add(object{"type": "compaction", "summary": "so far"})

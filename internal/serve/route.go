@@ -92,9 +92,7 @@ func (s *server) report(r *router.Router, request *router.Request, d router.Deci
 	} else if changed && need.Obstacles(d.Endpoint) != 0 {
 		s.notice(r.Caveat(&need, d.Choice))
 	}
-	if detour := r.Detour(request, d); detour != "" {
-		s.noticeOnce(detour)
-	}
+	s.noticeOnce(r.Detour(request, d))
 	if !changed && !r.Config.Log {
 		return
 	}

@@ -79,7 +79,7 @@ func (s *server) notice(text string) { s.notices = append(s.notices, render.Clea
 
 func (s *server) noticeOnce(texts ...string) {
 	for _, text := range texts {
-		if !s.said[text] {
+		if text != "" && !s.said[text] {
 			s.said[text] = true
 			s.notice(text)
 		}

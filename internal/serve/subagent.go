@@ -65,6 +65,7 @@ func (s *server) subagent(p *subagentParams) (subagentResult, error) {
 	if need.Cooldown(decision.Endpoint) != nil {
 		s.notice(fmt.Sprintf("%s keeps its model, but %s", decision.Agent, need.Describe(decision.Endpoint)))
 	}
+	s.noticeOnce(decision.Detour)
 	return subagentResult{decision.Key, decision.Level}, nil
 }
 

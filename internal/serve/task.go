@@ -62,6 +62,7 @@ func (s *server) resolution(p *taskParams, load func() (*router.Router, error), 
 		Need:     r.NeedOf(&request),
 		Provider: p.Provider,
 		Thinking: p.Thinking,
+		Failed:   len(s.trouble.trial) > 0,
 		Hold:     cmp.Or(p.Hold, request.Hold.Model),
 	})
 }
@@ -85,15 +86,7 @@ type taskRouteParams struct {
 
 // taskRoute routes one request of the virtual model task/<profile>.
 func (s *server) taskRoute(p *taskRouteParams) (render.Target, error) {
-	load := s.current
-	if p.Reason == router.UserTurn {
-		load = s.reload
-	}
-	request, _, err := s.requestIn(&p.conversation)
-	if err != nil {
-		return render.Target{}, err
-	}
-	resolution, err := s.resolution(&p.taskParams, load, request)
+	resolution, err := s.taskRoutes(p)
 	if err != nil {
 		return render.Target{}, err
 	}
@@ -101,9 +94,22 @@ func (s *server) taskRoute(p *taskRouteParams) (render.Target, error) {
 		p.Reason, p.Previous = s.trouble.reason(), s.taskRouted
 	}
 	s.routed(p.Reason, p.Leaf)
+	s.noticeOnce(resolution.Detour)
 	next := resolution.Next(p.Reason, p.Previous)
 	s.taskRouted = task.Route{Model: next.Key, Level: next.Level}
 	return render.TargetOf(next), nil
+}
+
+func (s *server) taskRoutes(p *taskRouteParams) (task.Resolution, error) {
+	load := s.current
+	if p.Reason == router.UserTurn {
+		load = s.reload
+	}
+	request, _, err := s.requestIn(&p.conversation)
+	if err != nil {
+		return task.Resolution{}, err
+	}
+	return s.resolution(&p.taskParams, load, request)
 }
 
 type taskMenuParams struct {

@@ -34,6 +34,6 @@ export default function piAuto(pi: ExtensionAPI): void {
 	const routed = watchFailures(pi, link);
 	registerRouter(pi, link, routed);
 	routeSubagents(pi, link);
-	registerTaskProfiles(pi, link);
+	registerTaskProfiles(pi, link, routed);
 	registerTaskMenu(pi, link);
 }

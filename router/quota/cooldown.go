@@ -38,6 +38,11 @@ func (c *Cooldown) fromTheFuture(now time.Time) bool {
 
 func (c *Cooldown) activeAt(now time.Time) bool { return c.Until.After(now) && !c.fromTheFuture(now) }
 
+// Refuses reports whether the target turns the account away, as opposed to being busy or used up.
+func (c *Cooldown) Refuses() bool {
+	return strings.HasPrefix(c.Reason, string(Refused)) || strings.HasPrefix(c.Reason, string(SignedOut))
+}
+
 // Cooldowns is a list in which a target has at most one entry for any moment.
 type Cooldowns []Cooldown
 

@@ -22,6 +22,8 @@ type Decision struct {
 	Inherited string
 	// Fallbacks cost no more than the tier's own model.
 	Fallbacks []router.Route
+	// Detour is for the user, when a cooldown has moved the subagent to another provider or a dearer model.
+	Detour string
 	// Steps say how it was reached.
 	Steps []string
 
@@ -161,12 +163,17 @@ func (x *Dispatcher) choose(d *Decision, need router.Need) error {
 	floor := min(r.UsableQuality(), primary.Quality)
 	cheaper := need.And(func(point *router.Point) bool { return point.Cost(need.Now) <= ceiling && point.Quality >= floor })
 	d.Route, d.Fallbacks = primary, r.Fallbacks(cheaper, goal, primary.Endpoint)
-	if need.Cooldown(primary.Endpoint) != nil {
+	if cooldown := need.Cooldown(primary.Endpoint); cooldown != nil {
+		// A limit ends, but a model that refuses this account would fail every child for good.
+		if len(d.Fallbacks) == 0 && cooldown.Refuses() {
+			d.Fallbacks = r.Fallbacks(need, goal, primary.Endpoint)
+		}
 		if d.step(need.Describe(primary.Endpoint)); len(d.Fallbacks) == 0 {
 			d.step("nothing as cheap is free, so it is kept")
 		} else {
 			d.Route, d.Fallbacks, fixedLevel = d.Fallbacks[0], d.Fallbacks[1:], false
 			d.step("its fallback takes over")
+			d.Detour = need.Detour(primary, d.Route)
 		}
 	}
 	if !fixedLevel {

@@ -66,3 +66,16 @@ func TestAHoldOutranksAllElse(t *testing.T) {
 		},
 	})
 }
+
+func TestOnlyARefusalLeadsAChildToADearerModel(t *testing.T) {
+	x, err := New(routertest.MadeUp(t), Policy{})
+	testkit.Check(t, err)
+	for reason, want := range map[string]string{"rate limit (429)": "acme/small", "refused (404)": "orbit/big"} {
+		need := routertest.Cooling("acme/small")
+		need.Cooldowns[0].Reason = reason
+		d, err := x.Decide(&Agent{Name: "scout"}, need)
+		testkit.Check(t, err)
+		testkit.Equal(t, want, d.Key)
+		testkit.Equal(t, want != "acme/small", d.Detour != "")
+	}
+}

@@ -43,6 +43,8 @@ type Resolution struct {
 	Automatic bool
 	// Unavailable says why each configured route that is missing from Routes cannot run.
 	Unavailable []string
+	// Detour is for the user, when a cooldown has put a dearer route or another provider first.
+	Detour string
 }
 
 // A Query asks for a profile's routes.
@@ -53,6 +55,8 @@ type Query struct {
 	Provider string
 	// Thinking, if set, replaces the levels of the profile.
 	Thinking pi.Level
+	// Failed is set when a route has just failed, which may not have started a cooldown yet.
+	Failed bool
 	// Hold, if set, is the model that the user has named for the session.
 	Hold string
 }
@@ -105,7 +109,9 @@ func (c *Config) ownRoutes(r *router.Router, query Query) (Resolution, error) {
 		}
 		return 0
 	}
+	usual := resolution.Routes[0]
 	slices.SortStableFunc(resolution.Routes, func(a, b router.Route) int { return cooling(a) - cooling(b) })
+	resolution.Detour = query.Need.Detour(usual, resolution.Routes[0])
 	return resolution, nil
 }
 
@@ -121,9 +127,10 @@ func (res *Resolution) addAutomatic(r *router.Router, query *Query) {
 	}
 	res.Routes = []router.Route{primary.Route}
 	for _, need := range []router.Need{query.Need, calm} {
-		// With no other provider, a sibling model is offered only while the primary is cooling.
+		// With no other provider, a sibling model is offered only once the primary has failed.
 		fallbacks := r.Fallbacks(need, goal, primary.Endpoint)
-		if len(fallbacks) > 0 && (fallbacks[0].Model.Provider != primary.Model.Provider || need.Cooldown(primary.Endpoint) != nil) {
+		troubled := query.Failed || need.Cooldown(primary.Endpoint) != nil
+		if len(fallbacks) > 0 && (fallbacks[0].Model.Provider != primary.Model.Provider || troubled) {
 			res.Routes = append(res.Routes, fallbacks[0])
 			break
 		}

@@ -109,3 +109,15 @@ test("a hold covers resolved tasks, direct calls and turns on a profile", async 
 	await pi.command("/title some work");
 	assert.deepEqual(asked(), ["acme/mid:low"]);
 });
+
+test("a task's turn goes on at its fallback after a refusal that Pi would not retry", async (t) => {
+	const home = await Home.create(t);
+	home.mock.reply = ({ model }) => (model === "acme/small" ? { status: 403, error: "not for you" } : undefined);
+	const pi = await home.pi(["--model", "task/fast"]);
+	for (const _ of [1, 2]) assert.equal((await pi.prompt("hello")).stopReason, "stop");
+	assert.deepEqual(home.mock.take(), ["acme/small", "orbit/big", "orbit/big"]);
+	assert.match(pi.notices(), /acme\/small is set aside/);
+	home.mock.reply = () => ({ status: 400, error: "bad request" });
+	assert.equal((await pi.prompt("hello")).stopReason, "error");
+	assert.deepEqual(home.mock.take(), ["orbit/big", "acme/small"]);
+});
