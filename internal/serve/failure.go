@@ -140,17 +140,17 @@ func (s *server) prospects(r *router.Router, p *failoverParams) (moves bool, end
 			return false, ending, err
 		}
 		decision, err := r.Decide(&request)
-		if decision.How == router.Named {
-			ending = quota.HandPicked
+		if decision.How != router.Named {
+			return decision.Cause == router.FailedOver, ending, err
 		}
-		return decision.Cause == router.FailedOver, ending, err
 	case p.Task != nil:
 		p.Task.Leaf = p.Leaf
 		resolution, err := s.taskRoutes(p.Task)
 		untried := func(route router.Route) bool { return !slices.Contains(s.trouble.trial.Models(), route.Key) }
 		mayMove := r.Config.Quota.FailsOver() && s.trouble.reason() == router.Retry && len(s.trouble.trial) == 1
 		return mayMove && slices.ContainsFunc(resolution.Routes, untried), ending, err
-	case p.Placed:
+	}
+	if p.Placed {
 		return false, quota.NoFallback, nil
 	}
 	return false, quota.HandPicked, nil

@@ -74,7 +74,7 @@ func TestNoRequestAfterANamedModelGoesToAnother(t *testing.T) {
 		t.Repeat(map[string]func(*rapid.T){
 			"prompt": func(t *rapid.T) { h.prompt(prompts.Draw(t, "prompt"), rapid.IntRange(0, 2).Draw(t, "calls")) },
 			"name": func(t *rapid.T) {
-				held = rapid.SampledFrom([]string{"my/private", "my/privte", h.pool[1].Key()}).Draw(t, "name")
+				held = rapid.SampledFrom([]string{"my/private", "my/unknown", h.pool[1].Key()}).Draw(t, "name")
 				h.prompt("@model:"+held+" secret", 1)
 			},
 			"reset":    func(*rapid.T) { held = ""; h.hold(difficulty.Hold{}) },

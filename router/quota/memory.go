@@ -41,8 +41,8 @@ func (m *Memory) SuspectModels(now time.Time) (models []string) {
 }
 
 func (m *Memory) suspect(fault *Fault, now time.Time) {
-	others := slices.DeleteFunc(m.suspectsAt(now), func(s Suspect) bool { return s.Model == fault.Model })
-	m.Suspects = append(others, Suspect{fault.Model, fault.Failure, fault.Status, fault.mayBeShared, now})
+	m.Suspects = slices.DeleteFunc(m.suspectsAt(now), func(s Suspect) bool { return s.Model == fault.Model })
+	m.Suspects = append(m.Suspects, Suspect{fault.Model, fault.Failure, fault.Status, fault.mayBeShared, now})
 }
 
 // reviewSuspects settles suspicions once a model has answered, and returns those that are confirmed. The
