@@ -1,9 +1,7 @@
 package datasets
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -24,10 +22,10 @@ type storedEdition struct {
 // Open returns the library of the editions now stored in dir. It shares with l
 // those whose files have not changed, since a session asks on every turn.
 func (l Library) Open(dir string) (Library, error) {
-	entries, err := os.ReadDir(dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return Library{}, nil
+	if info, err := files.Find(dir); info == nil {
+		return Library{}, err
 	}
+	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return Library{}, err
 	}

@@ -72,6 +72,9 @@ func (a *app) taskAssignCommand() *cobra.Command {
 func (a *app) presetCommand() *cobra.Command {
 	list := a.action(func(*cobra.Command, []string) error {
 		presets := a.Tasks().LoadPresets()
+		if presets.Unreadable != nil {
+			return presets.Unreadable
+		}
 		a.warn(presets.Problems...)
 		var page render.Page
 		for _, name := range presets.Names() {

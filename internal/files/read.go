@@ -4,12 +4,9 @@ package files
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"syscall"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -58,12 +55,12 @@ func Read(path string, limit Limit) ([]byte, error) {
 // ReadIfPresent reads a file that is looked for rather than named. It must be
 // a regular file, since a link to a terminal or a pipe would block for ever.
 func ReadIfPresent(path string, limit Limit) (text []byte, present bool, err error) {
-	info, err := os.Stat(path)
+	info, err := Find(path)
 	switch {
-	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
-		return nil, false, nil
 	case err != nil:
 		return nil, true, err
+	case info == nil:
+		return nil, false, nil
 	case !info.Mode().IsRegular():
 		return nil, true, fmt.Errorf("%s: not a regular file", path)
 	}

@@ -17,12 +17,16 @@ const lockWait = 5 * time.Second
 
 // Write replaces a file in one step. A new file is private to the user.
 func Write(path string, data []byte) error {
+	info, err := Find(path)
+	if err != nil {
+		return err
+	}
 	// People link their configs into a dotfiles repository; keep the link.
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
 	// A rename would replace a device such as /dev/null, or a read-only file.
-	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Mode().Perm()&0o200 == 0) {
+	if info != nil && (!info.Mode().IsRegular() || info.Mode().Perm()&0o200 == 0) {
 		return fmt.Errorf("%s was left as it was: not a regular, writable file", path)
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
@@ -45,6 +49,9 @@ func WriteJSON(path string, value any) error {
 
 // Locked runs change while no other process that uses Locked changes path.
 func Locked(path string, change func() error) error {
+	if _, err := Find(path); err != nil {
+		return err
+	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}

@@ -40,13 +40,14 @@ func (w *Workspace) Pool(named string, assumed func(provider string) bool) (Pool
 		return Pool{Models: models, Origin: named}, err
 	}
 	text, present, err := files.ReadIfPresent(w.snapshotPath(), pi.PoolLimit)
+	if err != nil {
+		return Pool{}, err
+	}
 	if !present {
 		return Pool{catalog.Models(assumed), "Pi's catalogue", true}, nil
 	}
 	var saved snapshot
-	if err == nil {
-		err = jsonc.Unmarshal(w.snapshotPath(), text, &saved)
-	}
+	err = jsonc.Unmarshal(w.snapshotPath(), text, &saved)
 	if err == nil && saved.Version != snapshotVersion {
 		err = fmt.Errorf("%s: not a snapshot in format %d", w.snapshotPath(), snapshotVersion)
 	}

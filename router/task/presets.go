@@ -21,6 +21,8 @@ import (
 type Presets struct {
 	Valid    map[string]map[Profile]Routes
 	Problems []string
+	// Unreadable is set when the file exists and none of it could be read.
+	Unreadable error
 
 	text []byte
 }
@@ -43,6 +45,7 @@ func (s Store) LoadPresets() *Presets {
 	}
 	if err != nil {
 		warn(nil, err)
+		p.Unreadable = err
 		return p
 	}
 	p.text = text
@@ -69,6 +72,9 @@ func (p *Presets) Names() []string {
 }
 
 func (p *Presets) named(name string) (map[Profile]Routes, error) {
+	if p.Unreadable != nil {
+		return nil, p.Unreadable
+	}
 	if profiles, found := p.Valid[name]; found {
 		return profiles, nil
 	}
