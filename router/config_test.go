@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"pi-auto/datasets"
+	"pi-auto/frontier"
 	"pi-auto/internal/routertest"
 	"pi-auto/internal/testkit"
 	"pi-auto/router"
@@ -76,4 +77,12 @@ func TestTheSchemaFollowsTheConfigType(t *testing.T) {
 	schema, err := json.MarshalIndent(router.ConfigSchema(), "", "  ")
 	testkit.Check(t, err)
 	testkit.Golden(t, "../model-router.schema.json", string(schema)+"\n")
+}
+
+func TestALaterLayerNeedNotRepeatARequiredKey(t *testing.T) {
+	config := routertest.New(t, nil,
+		`{"escalation": {"afterRequests": 8, "mode": "high"}, "contextCap": {"aboveTokens": 9, "mode": "low"}}`,
+		`{"escalation": {"mode": "ultra"}, "contextCap": {"aboveTokens": 50}}`).Config
+	testkit.Equal(t, &router.Escalation{AfterRequests: 8, Mode: frontier.Ultra}, config.Escalation)
+	testkit.Equal(t, &router.ContextCap{AboveTokens: 50, Mode: frontier.Low}, config.ContextCap)
 }

@@ -24,7 +24,7 @@ type Enum interface {
 // state the rules, and Schema publishes the same ones:
 //
 //	min, max, above   bounds of a number, or of each number in a list
-//	required          the key must be present
+//	required          the key must be present, here or in a lower layer
 //	short:"bool"      true or false stands for {"enabled": ...}
 //	short:"off"       as "bool", and "off" stands for false
 //	short:"none"      false or null undoes what a lower layer set
@@ -107,6 +107,8 @@ func (d *Document) decodeList(elements []hujson.Value, path string, into reflect
 }
 
 func (d *Document) decodeObject(v *hujson.Value, object *hujson.Object, path string, into reflect.Value, tag reflect.StructTag) error {
+	// A lower layer that set this object has given its required keys.
+	inherited := !into.IsZero()
 	decodeMember := d.decodeField
 	if into.Kind() == reflect.Map {
 		merged := reflect.MakeMap(into.Type())
@@ -130,7 +132,7 @@ func (d *Document) decodeObject(v *hujson.Value, object *hujson.Object, path str
 		}
 	}
 	for _, field := range fieldsOf(into.Type()) {
-		if field.Tag.Get("required") != "" && !seen[keyOf(field)] {
+		if field.Tag.Get("required") != "" && !inherited && !seen[keyOf(field)] {
 			return d.Errorf(v, "%skey %q is missing", prefix(path), keyOf(field))
 		}
 	}

@@ -60,6 +60,7 @@ func structSchema(v reflect.Value) object {
 		case "off":
 			property = object{"anyOf": []any{property, object{"enum": []any{"off", true, false}}}}
 		case "none":
+			delete(property, "required") // a lower layer may have given those keys
 			property = object{"anyOf": []any{property, object{"enum": []any{false, nil}}}}
 		}
 		if doc := field.Tag.Get("doc"); doc != "" {
