@@ -6,14 +6,12 @@
 package router
 
 import (
-	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"pi-auto/datasets"
 	"pi-auto/frontier"
-	"pi-auto/internal/suggest"
 	"pi-auto/pi"
 )
 
@@ -99,7 +97,7 @@ func (r *Router) Find(ref string) (*Endpoint, pi.Level, error) {
 	if e, level := r.lookUp(ref); e != nil {
 		return e, level, nil
 	}
-	return nil, pi.NoLevel, suggest.Unknown("model", strings.TrimSpace(ref), slices.Sorted(maps.Keys(r.byKey)))
+	return nil, pi.NoLevel, r.unknownModel(ref)
 }
 
 // Has reports whether Find would succeed, without the work of a suggestion.

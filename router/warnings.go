@@ -8,7 +8,6 @@ import (
 
 	"pi-auto/datasets"
 	"pi-auto/frontier"
-	"pi-auto/internal/suggest"
 )
 
 // Warnings lists the parts of the config that have no effect on this pool.
@@ -46,8 +45,8 @@ func (r *Router) overrideWarnings() (warnings []string) {
 		case len(endpoints) == 0 && len(warnings) >= mostSuggestions:
 			warnings = append(warnings, fmt.Sprintf("modelOverrides: %q matches no model in the pool", key))
 		case len(endpoints) == 0:
-			nearest, _ := suggest.Nearest(key, slices.Sorted(maps.Keys(r.byKey)))
-			warnings = append(warnings, fmt.Sprintf("modelOverrides: %q matches no model in the pool; the nearest is %q", key, nearest))
+			hint := r.modelHint(key)
+			warnings = append(warnings, fmt.Sprintf("modelOverrides: %q matches no model in the pool%s", key, hint))
 		case !slices.ContainsFunc(endpoints, func(e *Endpoint) bool { return !e.automatic() || len(e.points) > 0 || r.inModeModels(e) }):
 			warnings = append(warnings, fmt.Sprintf("modelOverrides: %q is never picked: %s", key, r.whyUnrated(endpoints[0], r.otherEditions())))
 		}

@@ -3,44 +3,73 @@ package suggest
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
 )
 
-// Longer input is no typing slip, and the distance takes quadratic time.
-const longestSlip = 200
-
-const slipEdits = 2
-
-// Nearest returns the valid name closest to typed, and the edits between them.
-func Nearest(typed string, valid []string) (name string, edits int) {
-	typed = strings.ToLower(typed[:min(len(typed), longestSlip)])
-	for _, candidate := range valid {
-		distance := levenshtein.ComputeDistance(typed, strings.ToLower(candidate))
-		if name == "" || distance < edits {
-			name, edits = candidate, distance
-		}
-	}
-	return name, edits
-}
+const (
+	// Longer input is no typing slip, and the distance takes quadratic time.
+	longestSlip = 200
+	// Two edits turn a shorter name into another word, as "big" into "mid".
+	longName = 6
+	// A longer list of valid names is more noise than help.
+	mostListed = 16
+)
 
 // Meant returns the valid name that typed is, give or take a typing slip, or "".
-func Meant(typed string, valid []string) string {
-	if name, edits := Nearest(typed, valid); edits <= slipEdits {
-		return name
+func Meant(typed string, valid []string) (name string) {
+	if len(typed) > longestSlip {
+		return ""
+	}
+	typed = strings.ToLower(typed)
+	fewest := 0
+	for _, candidate := range valid {
+		if edits, ok := slip(typed, strings.ToLower(candidate)); ok && (name == "" || edits < fewest) {
+			name, fewest = candidate, edits
+		}
+	}
+	return name
+}
+
+// slip reports whether typed can be a mistyping of name, and in how many edits.
+// Each part of a "provider/id" is judged alone, so that a long one lends the other no slack.
+func slip(typed, name string) (edits int, ok bool) {
+	typedHead, typedRest, typedParts := strings.Cut(typed, "/")
+	head, rest, parts := strings.Cut(name, "/")
+	if typedParts && parts {
+		headEdits, headOK := slip(typedHead, head)
+		restEdits, restOK := slip(typedRest, rest)
+		return headEdits + restEdits, headOK && restOK && headEdits+restEdits <= 2
+	}
+	edits = levenshtein.ComputeDistance(typed, name)
+	if edits == 2 {
+		return edits, len(name) >= longName || sameLetters(typed, name)
+	}
+	return edits, edits < 2 && edits < len(name)
+}
+
+func sameLetters(a, b string) bool {
+	return slices.Equal(slices.Sorted(slices.Values([]byte(a))), slices.Sorted(slices.Values([]byte(b))))
+}
+
+// Hint returns "; did you mean …?" if typed is a slip for a valid name, and otherwise "".
+func Hint(typed string, valid []string) string {
+	if name := Meant(typed, valid); name != "" {
+		return fmt.Sprintf("; did you mean %q?", name)
 	}
 	return ""
 }
 
 // Unknown is the error for a name that is not among the valid ones.
 func Unknown(what, typed string, valid []string) error {
-	nearest, _ := Nearest(typed, valid)
+	help := Hint(typed, valid)
 	switch {
 	case len(valid) == 0:
-		return fmt.Errorf("unknown %s %.200q; there are none", what, typed)
-	case len(valid) <= 7:
-		return fmt.Errorf("unknown %s %.200q; did you mean %q? (valid: %s)", what, typed, nearest, strings.Join(valid, ", "))
+		help = "; there are none"
+	case len(valid) <= mostListed && help == "":
+		help = " (valid: " + strings.Join(valid, ", ") + ")"
 	}
-	return fmt.Errorf("unknown %s %.200q; did you mean %q?", what, typed, nearest)
+	return fmt.Errorf("unknown %s %.200q%s", what, typed, help)
 }
