@@ -1,6 +1,7 @@
 package router
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/tailscale/hujson"
@@ -28,7 +29,13 @@ func (c Config) Merge(name string, text []byte, library datasets.Library) (Confi
 	if err != nil {
 		return c, err
 	}
-	return c.merge(doc, library)
+	merged, err := c.merge(doc, library)
+	if err != nil {
+		if advice := foreignAdvice(doc); advice != "" {
+			err = fmt.Errorf("%w. %s", err, advice)
+		}
+	}
+	return merged, err
 }
 
 // FilterIn returns a config file's modelFilter. Its other settings may be wrong,

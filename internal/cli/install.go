@@ -25,6 +25,9 @@ func (a *app) installCommand() *cobra.Command {
 				return err
 			}
 			a.warn(extension.Collisions(a.Folder)...)
+			if _, err := a.Settings(); err != nil {
+				a.warn("no turn can be routed until this is put right: " + err.Error())
+			}
 			return a.printLine(installed, `Installed in %s. Start Pi, or run /reload, and pick "Pi Router (Auto)" in /model.`, installed.Dir)
 		}),
 	}

@@ -140,14 +140,12 @@ func (d *Document) decodeObject(v *hujson.Value, object *hujson.Object, path str
 }
 
 func (d *Document) decodeField(member *hujson.ObjectMember, path string, into reflect.Value) error {
-	var keys []string
 	for _, field := range fieldsOf(into.Type()) {
 		if keyOf(field) == Key(member) {
 			return d.decode(&member.Value, join(path, Key(member)), into.FieldByIndex(field.Index), field.Tag)
 		}
-		keys = append(keys, keyOf(field))
 	}
-	return d.Errorf(&member.Name, "%s%w", prefix(path), suggest.Unknown("key", Key(member), keys))
+	return d.Errorf(&member.Name, "%s%w", prefix(path), suggest.Unknown("key", Key(member), Keys(into.Interface())))
 }
 
 func (d *Document) decodeEntry(member *hujson.ObjectMember, path string, into reflect.Value, tag reflect.StructTag) error {
@@ -196,6 +194,14 @@ func brokenBound(number float64, tag reflect.StructTag) string {
 func boundOf(tag reflect.StructTag, name string) (float64, bool) {
 	bound, err := strconv.ParseFloat(tag.Get(name), 64)
 	return bound, err == nil
+}
+
+// Keys lists the keys that Decode accepts for a struct.
+func Keys(of any) (keys []string) {
+	for _, field := range fieldsOf(reflect.TypeOf(of)) {
+		keys = append(keys, keyOf(field))
+	}
+	return keys
 }
 
 func fieldsOf(t reflect.Type) []reflect.StructField {
