@@ -40,7 +40,7 @@ func TestOnlyTheFilterOfAnUntrustedFileHasToBeRight(t *testing.T) {
 	testkit.Check(t, err)
 	testkit.Equal(t, router.Filter{Exclude: []string{"a"}}, filter)
 	_, err = router.FilterIn("c.json", []byte(`{"modelFliter": {}}`))
-	testkit.Fails(t, err, `did you mean "modelFilter"`)
+	testkit.Fails(t, err, "c.json:1: invalid JSON, or a mistake in modelFilter")
 }
 
 func TestALaterLayerOverridesKeyByKey(t *testing.T) {

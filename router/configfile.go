@@ -1,6 +1,7 @@
 package router
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -38,9 +39,21 @@ func (c Config) Merge(name string, text []byte, library datasets.Library) (Confi
 	return merged, err
 }
 
-// FilterIn returns a config file's modelFilter. Its other settings may be wrong,
-// but a key that looks like a slip for the filter's is still an error.
+// FilterIn returns the modelFilter of a file that is not trusted. Its other settings may
+// be wrong, but a key that looks like a slip for the filter's is still an error. The error
+// quotes nothing, since the file could be a link to a secret, or be written to be read by a model.
 func FilterIn(name string, text []byte) (Filter, error) {
+	filter, err := filterIn(name, text)
+	if err == nil {
+		return filter, nil
+	}
+	if mistake, ok := errors.AsType[*jsonc.Error](err); ok {
+		name = fmt.Sprintf("%s:%d", name, mistake.Line)
+	}
+	return Filter{}, fmt.Errorf("%s: invalid JSON, or a mistake in modelFilter", name)
+}
+
+func filterIn(name string, text []byte) (Filter, error) {
 	doc, err := jsonc.Parse(name, text)
 	if err != nil {
 		return Filter{}, err

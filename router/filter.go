@@ -24,6 +24,14 @@ func (f Filter) apply(endpoints []*Endpoint) []string {
 	return slices.Concat(idleIncludes, idleExcludes)
 }
 
+// narrow is apply for a filter that is not trusted, whose terms are never quoted.
+func (f Filter) narrow(endpoints []*Endpoint) []string {
+	if len(f.apply(endpoints)) == 0 {
+		return nil
+	}
+	return []string{"the untrusted project's modelFilter has a term that matches nothing in the pool"}
+}
+
 type matcher func(*Endpoint) bool
 
 // matching says which endpoints any of a list's terms match.

@@ -49,7 +49,7 @@ func New(config Config, pool []pi.Model, library datasets.Library) (*Router, err
 	}
 	r := &Router{Config: config, library: library, overrides: newOverrideSet(config.ModelOverrides)}
 	r.Endpoints = newEndpoints(pool, r.overrides)
-	r.filterLog = slices.Concat(config.ModelFilter.apply(r.Endpoints), config.Narrowing.apply(r.Endpoints))
+	r.filterLog = slices.Concat(config.ModelFilter.apply(r.Endpoints), config.Narrowing.narrow(r.Endpoints))
 	markUnreachable(r.Endpoints, config.Host.CloudRegion)
 	r.Edition = bestEdition(editions, r.Endpoints)
 	r.rater = newRater(r.Edition, bare)

@@ -68,6 +68,28 @@ func ReadIfPresent(path string, limit Limit) (text []byte, present bool, err err
 	return text, true, err
 }
 
+// ReadInside reads a regular file below dir, and follows no link out of dir.
+func ReadInside(dir, name string, limit Limit) ([]byte, error) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	info, err := root.Stat(name)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s: not a regular file", name)
+	}
+	file, err := root.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return readSized(name, file, info.Size(), limit)
+}
+
 func readSized(name string, r io.Reader, size int64, limit Limit) ([]byte, error) {
 	var raw bytes.Buffer
 	if size <= int64(limit) {

@@ -21,6 +21,17 @@ type Document struct {
 	text []byte
 }
 
+// An Error is a mistake in a file. Its cause may quote the file.
+type Error struct {
+	Name  string
+	Line  int
+	Cause error
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %v", e.Name, e.Line, e.Cause) }
+
+func (e *Error) Unwrap() error { return e.Cause }
+
 // Parse parses text, which messages call name.
 func Parse(name string, text []byte) (*Document, error) {
 	// The parser wants a line end after a closing // comment.
@@ -39,7 +50,7 @@ func Parse(name string, text []byte) (*Document, error) {
 		}
 		line = min(line, bytes.Count(doc.text, []byte("\n")))
 		cause := strings.Replace(errors.Unwrap(err).Error(), "unexpected EOF", "the file ends early; is a closing brace, bracket or quote missing?", 1)
-		return nil, fmt.Errorf("%s:%d: invalid JSON: %.200s", name, line, cause)
+		return nil, &Error{name, line, fmt.Errorf("invalid JSON: %.200s", cause)}
 	}
 	return doc, nil
 }
@@ -69,7 +80,7 @@ func (d *Document) Errorf(v *hujson.Value, format string, args ...any) error {
 
 func (d *Document) errorAt(offset int, err error) error {
 	line := 1 + bytes.Count(d.text[:min(offset, len(d.text))], []byte("\n"))
-	return fmt.Errorf("%s:%d: %w", d.Name, line, err)
+	return &Error{d.Name, line, err}
 }
 
 // tooDeepAt returns the offset at which nesting passes MaxDepth, or -1.

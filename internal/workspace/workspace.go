@@ -3,12 +3,9 @@
 package workspace
 
 import (
-	"fmt"
-	"path/filepath"
 	"time"
 
 	"pi-auto/datasets"
-	"pi-auto/internal/files"
 	"pi-auto/pi"
 	"pi-auto/router"
 	"pi-auto/router/quota"
@@ -37,6 +34,8 @@ type Workspace struct {
 type Found struct {
 	Files   []string
 	Notices []string
+	// Untrusted is the project's file, if there is one and the project is not trusted.
+	Untrusted string
 }
 
 // EditionsDir is where imported editions are stored.
@@ -88,24 +87,21 @@ func (w *Workspace) Settings() (Settings, error) {
 		return Settings{}, err
 	}
 	config := router.DefaultConfig()
-	found, err := w.layers(routerFile, w.ConfigPath, func(path string, text []byte, trusted bool) (err error) {
-		if trusted {
-			config, err = config.Merge(path, text, library)
-			return err
-		}
-		config.Narrowing, err = router.FilterIn(path, text)
+	found, err := w.layers(routerFile, w.ConfigPath, func(path string, text []byte) (err error) {
+		config, err = config.Merge(path, text, library)
 		return err
 	})
+	if err == nil && found.Untrusted != "" {
+		config.Narrowing, err = w.untrustedFilter()
+	}
 	return Settings{config, library, found}, err
 }
 
 // Policy loads model-policy.json.
 func (w *Workspace) Policy() (subagent.Policy, Found, error) {
 	var policy subagent.Policy
-	found, err := w.layers(policyFile, w.PolicyPath, func(path string, text []byte, trusted bool) (err error) {
-		if trusted {
-			policy, err = policy.Merge(path, text)
-		}
+	found, err := w.layers(policyFile, w.PolicyPath, func(path string, text []byte) (err error) {
+		policy, err = policy.Merge(path, text)
 		return err
 	})
 	return policy, found, err
@@ -128,50 +124,3 @@ func (w *Workspace) Dispatcher(r *router.Router, profile *subagent.Profile) (*su
 	return dispatcher, append(found.Notices, dispatcher.Warnings()...), nil
 }
 
-// layers applies the named file, or else the user's and then the project's.
-func (w *Workspace) layers(name, named string, apply func(path string, text []byte, trusted bool) error) (Found, error) {
-	var found Found
-	if named != "" {
-		text, err := files.Read(named, router.ConfigLimit)
-		if err != nil {
-			return found, err
-		}
-		return Found{Files: []string{named}}, apply(named, text, true)
-	}
-	paths := []string{w.Folder.Path(name)}
-	if w.Project != "" {
-		paths = append(paths, filepath.Join(w.Project, ".pi", name))
-	}
-	for layer, path := range paths {
-		text, present, err := files.ReadIfPresent(path, router.ConfigLimit)
-		if err != nil {
-			return found, err
-		}
-		if !present {
-			continue
-		}
-		trusted := layer == 0
-		if !trusted && !w.Distrusted {
-			if trusted, err = w.Folder.Trusts(w.Project); err != nil {
-				return found, err
-			}
-		}
-		if err := apply(path, text, trusted); err != nil {
-			return found, err
-		}
-		if trusted {
-			found.Files = append(found.Files, path)
-		} else {
-			found.Notices = append(found.Notices, untrustedNotice(path, name))
-		}
-	}
-	return found, nil
-}
-
-func untrustedNotice(path, name string) string {
-	exception := ""
-	if name == routerFile {
-		exception = ", except that its modelFilter narrows the pool"
-	}
-	return fmt.Sprintf("%s is ignored%s: the project is not trusted. To trust it, run /trust in Pi there", path, exception)
-}
