@@ -107,6 +107,15 @@ func (a *app) load() (*setup, error) {
 	return s, err
 }
 
+// loadToPick is load for a command whose result a script will send work to.
+func (a *app) loadToPick() (*setup, error) {
+	s, err := a.load()
+	if err != nil {
+		return nil, err
+	}
+	return s, a.Consent(s.Router, a.Getenv("PI_AUTO_AGREED"))
+}
+
 // print writes value with --json, and otherwise the page.
 func (a *app) print(value any, page *render.Page) error {
 	if !a.asJSON {

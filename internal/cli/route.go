@@ -54,7 +54,7 @@ func (a *app) route(command *cobra.Command, args []string, f *routeFlags) error 
 	if len(args) == 0 && f.session == "" && !given("context-tokens") && !given("tool-results") && !f.image {
 		return usagef("give a PROMPT, - to read it from stdin, or --session FILE")
 	}
-	s, err := a.load()
+	s, err := a.loadToPick()
 	if err != nil {
 		return err
 	}

@@ -20,6 +20,9 @@ func (a *app) statusCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if err := a.Consent(s.Router, ""); err != nil {
+				s.problems = append(s.problems, err.Error())
+			}
 			_, found, err := a.Policy()
 			if err != nil {
 				s.problems = append(s.problems, err.Error())

@@ -39,7 +39,7 @@ func (a *app) subagentCommand() *cobra.Command {
 }
 
 func (a *app) subagent(command *cobra.Command, args []string, f *subagentFlags) error {
-	s, err := a.load()
+	s, err := a.loadToPick()
 	if err != nil {
 		return err
 	}

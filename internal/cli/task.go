@@ -64,7 +64,7 @@ func profileNamed(name string) (profile task.Profile, err error) {
 }
 
 func (a *app) resolveTask(config *task.Config, profile task.Profile) error {
-	s, err := a.load()
+	s, err := a.loadToPick()
 	if err != nil {
 		return err
 	}

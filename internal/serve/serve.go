@@ -26,6 +26,8 @@ type request struct {
 	ID      int64           `json:"id"`
 	Method  string          `json:"method"`
 	Params  json.RawMessage `json:"params"`
+	// Agreed is the agreement of a "consent" failure to which the user has said yes.
+	Agreed string `json:"agreed"`
 	// Open and Entries bring the server up to date before the method runs.
 	Open    *openParams       `json:"open"`
 	Entries []json.RawMessage `json:"entries"`
@@ -37,6 +39,13 @@ type response struct {
 	Error  *failure `json:"error,omitempty"`
 	// Notices are for the user.
 	Notices []string `json:"notices,omitempty"`
+	// Consent comes with a failure of that code.
+	Consent *consent `json:"consent,omitempty"`
+}
+
+type consent struct {
+	Question  string `json:"question"`
+	Agreement string `json:"agreement"`
 }
 
 type failure struct {
@@ -73,18 +82,21 @@ func (s *server) respond(line []byte) response {
 		return response{ID: r.ID, Error: &failure{"protocol", fmt.Sprintf(
 			"the extension speaks protocol %d and the program %d; run `pi-auto install` again", r.Version, ProtocolVersion)}}
 	}
-	s.now, s.notices = s.clock(), nil
+	s.now, s.notices, s.method, s.agreed = s.clock(), nil, r.Method, r.Agreed
 	result, err := s.handle(&r)
 	if err == nil {
 		return response{ID: r.ID, Result: result, Notices: s.notices}
 	}
 	code := "failed"
+	var asked *consent
 	if unrouted, ok := errors.AsType[*task.Error](err); ok {
 		code = string(unrouted.Code)
 	} else if _, ok := errors.AsType[*task.ConfirmError](err); ok {
 		code = "confirm"
+	} else if needed, ok := errors.AsType[*workspace.ConsentError](err); ok {
+		code, asked = "consent", &consent{render.Clean(needed.Objection), needed.Agreement}
 	}
-	return response{ID: r.ID, Error: &failure{code, render.Clean(err.Error())}, Notices: s.notices}
+	return response{ID: r.ID, Error: &failure{code, render.Clean(err.Error())}, Notices: s.notices, Consent: asked}
 }
 
 func (s *server) handle(r *request) (any, error) {

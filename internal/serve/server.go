@@ -36,10 +36,11 @@ type server struct {
 	last       *render.Decision
 	subagents  subagent.History
 
-	// now and notices belong to the request in hand.
-	now     time.Time
-	notices []string
-	said    map[string]bool
+	// These belong to the request in hand.
+	method, agreed string
+	now            time.Time
+	notices        []string
+	said           map[string]bool
 }
 
 func newServer(w workspace.Workspace, clock func() time.Time) *server {
@@ -103,15 +104,28 @@ func (s *server) reload() (*router.Router, error) {
 		s.problems = slices.Concat(settings.Notices, s.router.Warnings())
 	}
 	s.noticeOnce(settings.Notices...)
-	return s.router, nil
+	return s.permitted()
 }
 
 // current returns the router that the turn began with.
 func (s *server) current() (*router.Router, error) {
 	if s.router != nil {
-		return s.router, nil
+		return s.permitted()
 	}
 	return s.reload()
+}
+
+// sendsNothing lists the methods whose results lead to no request to a model.
+var sendsNothing = []string{"check", "status", "answer", "failover", "task.menu", "subagent.command"}
+
+// permitted returns the router, unless an untrusted project would spend through it without the user's agreement.
+func (s *server) permitted() (*router.Router, error) {
+	if !slices.Contains(sendsNothing, s.method) {
+		if err := s.Consent(s.router, s.agreed); err != nil {
+			return nil, err
+		}
+	}
+	return s.router, nil
 }
 
 func (s *server) need(r *router.Router) router.Need {

@@ -27,7 +27,8 @@ type Workspace struct {
 	// ConfigPath and PolicyPath, if set, replace both the user's and the project's file.
 	ConfigPath, PolicyPath string
 
-	library datasets.Library
+	library  datasets.Library
+	reviewed review
 }
 
 // Found says which files a setting came from, and what was passed over.
@@ -123,4 +124,3 @@ func (w *Workspace) Dispatcher(r *router.Router, profile *subagent.Profile) (*su
 	}
 	return dispatcher, append(found.Notices, dispatcher.Warnings()...), nil
 }
-

@@ -1,6 +1,7 @@
 // Keeps one child up to date with one session, and replaces it when it is lost.
 import type { ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
 import { Child, ChildLost } from "./child.ts";
+import { Consent } from "./consent.ts";
 import { digest } from "./digest.ts";
 import { notify } from "./notify.ts";
 import { describePool, type Pool, poolOf, samePool } from "./pool.ts";
@@ -21,6 +22,7 @@ export class Link {
 	/** A subagent's pool may be narrower than the user's, so it saves no snapshot. */
 	savesSnapshot = false;
 	private peer: Peer | undefined;
+	private readonly consent = new Consent();
 
 	async call<M extends Method>(ctx: ExtensionContext, method: M, params: object = {}): Promise<Results[M]> {
 		try {
@@ -33,6 +35,11 @@ export class Link {
 	}
 
 	async close(): Promise<void> {
+		this.consent.withdraw();
+		await this.dropPeer();
+	}
+
+	private async dropPeer(): Promise<void> {
 		const peer = this.peer;
 		this.peer = undefined;
 		await peer?.child.close();
@@ -50,6 +57,7 @@ export class Link {
 		}
 		const response = await peer.child.send(request);
 		for (const notice of response.notices ?? []) notify(ctx, notice);
+		if (response.consent && (await this.consent.ask(ctx, response.consent))) return this.attempt(ctx, method, params);
 		return resultOf(response);
 	}
 
@@ -57,7 +65,7 @@ export class Link {
 		const sessionId = ctx.sessionManager.getSessionId();
 		const lost = this.peer?.child.lost;
 		if (this.peer && !lost && this.peer.sessionId === sessionId) return this.peer;
-		void this.close();
+		void this.dropPeer();
 		this.peer = { child: new Child(), sessionId, entryIds: new Set() };
 		if (lost && !lost.hung) notify(ctx, `${lost.message}, and was restarted`);
 		return this.peer;

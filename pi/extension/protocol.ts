@@ -96,6 +96,8 @@ export interface Response<M extends Method = Method> {
 	result: Results[M];
 	error?: { code: string; message: string };
 	notices?: string[];
+	/** What to ask the user, when the error's code is `consent`. */
+	consent?: { question: string; agreement: string };
 }
 
 /** The program answered, and the answer is no. */
@@ -109,7 +111,7 @@ export class Refusal extends Error {
 }
 
 export function encode(id: number, request: Request): string {
-	return `${JSON.stringify({ v: PROTOCOL_VERSION, id, ...request })}\n`;
+	return `${JSON.stringify({ v: PROTOCOL_VERSION, id, agreed: process.env.PI_AUTO_AGREED, ...request })}\n`;
 }
 
 export function resultOf<M extends Method>(response: Response<M>): Results[M] {

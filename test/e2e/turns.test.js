@@ -164,16 +164,16 @@ test("a config error fails the turn with its place, until it is repaired", async
 
 test("an untrusted project's config can narrow the filter and do nothing else", async (t) => {
 	const home = await Home.create(t, { config: { modelFilter: { exclude: ["big"] } } });
-	home.write("project/.pi/model-router.json", { modelFilter: { exclude: ["small"] }, modeModels: { low: "orbit/big" } });
+	home.write("project/.pi/model-router.json", { modelFilter: { exclude: ["top"] }, modeModels: { low: "orbit/big" } });
 	home.write("project/AGENTS.md", '<active_agent name="oracle"/>\n');
 	const untrusted = await home.pi();
 	await untrusted.prompt("hello");
-	await untrusted.prompt("again");
-	assert.deepEqual(home.mock.take(), ["acme/mid", "acme/mid"]);
+	await untrusted.prompt("@ultra again");
+	assert.deepEqual(home.mock.take(), ["acme/small", "acme/mid"]);
 	assert.equal(untrusted.notices().match(/is ignored.*\/trust/g).length, 1);
 
 	home.write("agent/trust.json", { [home.path("project")]: true });
 	await home.run(["--model", "pi-router/auto", "-p", "hello"]);
 	await home.run(["--model", "pi-router/auto", "--no-approve", "-p", "hello"]);
-	assert.deepEqual(home.mock.take(), ["orbit/big", "acme/mid"]);
+	assert.deepEqual(home.mock.take(), ["orbit/big", "acme/small"]);
 });
