@@ -37,6 +37,7 @@ It runs offline, calls no model and prints no prompt text.`,
   pi-auto eval --since 2026-12-01 --html report.html
   pi-auto eval --tune --min-quality 85 --write`,
 		RunE: a.action(func(command *cobra.Command, paths []string) error {
+			a.OwnOnly = f.write // what is written holds in every project
 			given := command.Flags().Changed
 			switch {
 			case !(f.slope >= 0 && f.slope <= 10):

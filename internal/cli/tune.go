@@ -33,6 +33,11 @@ func (a *app) applyTuning(s *setup, tuning *eval.Tuning, write bool) error {
 	if tuning.Outcome != eval.Proposed {
 		return nil
 	}
+	project := a.ProjectConfig()
+	if !write && project != "" {
+		a.say("This result depends on " + project + ". --write tunes without that file, unless --config names it")
+		return nil
+	}
 	if !write {
 		a.say("Add --write to apply this to " + a.WritablePath())
 		return nil
@@ -48,8 +53,8 @@ func (a *app) applyTuning(s *setup, tuning *eval.Tuning, write bool) error {
 	if s.RescalesOverrides() {
 		a.warn("capabilitySource was left as it is, because naming the edition would put your intelligence overrides on another scale")
 	}
-	if last := len(s.files) - 1; last >= 0 && s.files[last] != a.WritablePath() {
-		a.warn("in this project, the keys of " + s.files[last] + " still override the tuned ones")
+	if project != "" {
+		a.warn(project + " was left out of the tuning, and still applies in this project")
 	}
 	return nil
 }

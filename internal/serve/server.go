@@ -53,27 +53,32 @@ type openParams struct {
 	Project string            `json:"project"`
 	Trusted bool              `json:"trusted"`
 	Models  []json.RawMessage `json:"models"`
-	// Snapshot asks for the pool to be saved for the command line.
-	Snapshot bool `json:"snapshot"`
+	// Lasting, if given, is the pool without this session's or project's scope, to be saved for the command line.
+	Lasting []json.RawMessage `json:"lasting"`
 }
 
 func (s *server) open(p *openParams) {
 	s.Project, s.Distrusted, s.router = p.Project, !p.Trusted, nil
-	s.pool = make([]pi.Model, 0, len(p.Models))
-	for _, text := range p.Models {
+	s.pool = s.physicalModels(p.Models)
+	if lasting := s.physicalModels(p.Lasting); len(lasting) > 0 {
+		if err := s.SaveSnapshot(lasting); err != nil {
+			s.noticeOnce("the pool was not saved for the command line: " + err.Error())
+		}
+	}
+}
+
+func (s *server) physicalModels(texts []json.RawMessage) []pi.Model {
+	models := make([]pi.Model, 0, len(texts))
+	for _, text := range texts {
 		// Pi does not check what a provider's extension lists.
 		var model pi.Model
 		if err := json.Unmarshal(text, &model); err != nil {
 			s.noticeOnce(fmt.Sprintf("%s is left out of the pool: %v", model.Key(), err))
 		} else if !model.Virtual() {
-			s.pool = append(s.pool, model)
+			models = append(models, model)
 		}
 	}
-	if p.Snapshot && len(s.pool) > 0 {
-		if err := s.SaveSnapshot(s.pool); err != nil {
-			s.noticeOnce("the pool was not saved for the command line: " + err.Error())
-		}
-	}
+	return models
 }
 
 func (s *server) notice(text string) { s.notices = append(s.notices, render.Clean(text)) }

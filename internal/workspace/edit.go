@@ -6,6 +6,14 @@ import (
 	"pi-auto/router"
 )
 
+// ProjectConfig returns the project's config if it applies on top of the writable one, and otherwise "".
+func (w *Workspace) ProjectConfig() string {
+	if w.ConfigPath != "" {
+		return ""
+	}
+	return w.projectFile(routerFile)
+}
+
 // EditConfig puts settings into the writable config file, or leaves it as it was.
 func (w *Workspace) EditConfig(settings []router.Setting, library datasets.Library) error {
 	path := w.WritablePath()

@@ -21,7 +21,7 @@ func (w *Workspace) layers(name, named string, apply func(path string, text []by
 		return Found{Files: []string{named}}, apply(named, text)
 	}
 	paths := []string{w.Folder.Path(name)}
-	if path := w.projectFile(name); path != "" {
+	if path := w.projectFile(name); path != "" && !w.OwnOnly {
 		switch trusted, err := w.trusted(); {
 		case err != nil:
 			return found, err

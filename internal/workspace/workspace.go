@@ -24,6 +24,8 @@ type Workspace struct {
 	Project string
 	// Distrusted is set when Pi itself does not trust the project.
 	Distrusted bool
+	// OwnOnly leaves the project's files out.
+	OwnOnly bool
 	// ConfigPath and PolicyPath, if set, replace both the user's and the project's file.
 	ConfigPath, PolicyPath string
 

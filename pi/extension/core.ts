@@ -29,7 +29,7 @@ export function resolveRouteModel({ models, hint, context, cfg, filterQuota = tr
 	const decision = callOnce({
 		method: "resolve",
 		params: { hint, messages: digestMessages([...system, ...(context?.messages ?? [])]), config: cfg, filterQuota },
-		open: { project: "", trusted: false, models: describePool(models.map((model) => ({ model }))), snapshot: false },
+		open: { project: "", trusted: false, models: describePool(models.map((model) => ({ model }))) },
 	});
 	return { ...decision, key: decision.model, model: models.find((model) => keyOf(model) === decision.model) as AvailableModel };
 }

@@ -3,6 +3,7 @@ import type { ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-a
 import { Child, ChildLost } from "./child.ts";
 import { Consent } from "./consent.ts";
 import { digest } from "./digest.ts";
+import { lastingPool } from "./lasting-pool.ts";
 import { notify } from "./notify.ts";
 import { describePool, type Pool, poolOf, samePool } from "./pool.ts";
 import { type Method, type Request, type Results, resultOf } from "./protocol.ts";
@@ -46,8 +47,11 @@ export class Link {
 	}
 
 	private async attempt<M extends Method>(ctx: ExtensionContext, method: M, params: object): Promise<Results[M]> {
+		const pool = poolOf(ctx);
+		// Nothing may wait once the peer is marked as told, or another call could overtake this one.
+		const lasting = this.savesSnapshot && !knows(this.peer, pool) ? describePool(await lastingPool(ctx)) : undefined;
 		const peer = this.peerFor(ctx);
-		const request: Request<M> = { method, params, open: this.opening(ctx, peer) };
+		const request: Request<M> = { method, params, open: this.opening(ctx, peer, pool, lasting) };
 		if (READS_SESSION.includes(method)) {
 			const entries =
 				method === "status" ? ctx.sessionManager.getEntries().filter(({ id }) => !peer.entryIds.has(id)) : unsentBranch(ctx, peer);
@@ -72,14 +76,17 @@ export class Link {
 	}
 
 	/** Describes the pool and the project, when /login, the scope or /trust has changed them. */
-	private opening(ctx: ExtensionContext, peer: Peer): Request["open"] {
-		const pool = poolOf(ctx);
+	private opening(ctx: ExtensionContext, peer: Peer, pool: Pool, lasting: object[] | undefined): Request["open"] {
 		const trusted = ctx.isProjectTrusted();
-		if (peer.pool && samePool(peer.pool, pool) && peer.trusted === trusted) return undefined;
+		if (knows(peer, pool) && peer.trusted === trusted) return undefined;
 		peer.pool = pool;
 		peer.trusted = trusted;
-		return { project: ctx.cwd, trusted, models: describePool(pool), snapshot: this.savesSnapshot };
+		return { project: ctx.cwd, trusted, models: describePool(pool), lasting };
 	}
+}
+
+function knows(peer: Peer | undefined, pool: Pool): boolean {
+	return peer?.pool !== undefined && samePool(peer.pool, pool);
 }
 
 /** Walks back from the leaf, so that the work follows what is new and not the length of the session. */

@@ -87,7 +87,7 @@ export type Method = keyof Results;
 export interface Request<M extends Method = Method> {
 	method: M;
 	params: object;
-	open?: { project: string; trusted: boolean; models: object[]; snapshot: boolean };
+	open?: { project: string; trusted: boolean; models: object[]; lasting?: object[] };
 	entries?: object[];
 }
 

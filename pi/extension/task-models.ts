@@ -64,7 +64,7 @@ export function resolveConfiguredTaskRoutes(
 		{
 			method: "task.resolve",
 			params: { task: task.id, profile: task.defaultProfile, provider: ctx.model?.provider, thinking, hold },
-			open: { ...projectOf(ctx), models: describePool(pool), snapshot: false },
+			open: { ...projectOf(ctx), models: describePool(pool) },
 		},
 		agentDir,
 	);

@@ -117,3 +117,24 @@ test("a subagent waits for agreement, and a child on the router shares it", asyn
 	const others = home.mock.requests.filter(({ agent, model }) => agent || model !== "acme/mid");
 	assert.deepEqual([others.map(({ model }) => model), questions(pi).length], [["orbit/top"], 2]);
 });
+
+test("only the user's own lasting scope reaches the saved pool", async (t) => {
+	const home = await Home.create(t);
+	async function savedAfter(...args) {
+		await home.run(["--model", "pi-router/auto", ...args, "-p", "hi"]);
+		const { models } = JSON.parse(home.read("agent/pi-auto/pool.json"));
+		const saved = models.map(({ id, scopedLevel }) => (scopedLevel ? `${id}:${scopedLevel}` : id));
+		return { sent: home.mock.take(), saved: saved.sort() };
+	}
+	const all = ["big", "mid", "small", "top"];
+	assert.deepEqual(await savedAfter("--models", "acme/mid,orbit/top"), { sent: ["acme/mid"], saved: all });
+
+	home.write("agent/settings.json", { enabledModels: ["acme/*", "big:low"] });
+	const saved = ["big:low", "mid", "small"];
+	assert.deepEqual(await savedAfter(), { sent: ["acme/small"], saved });
+	assert.deepEqual(await savedAfter("--models", "orbit/top"), { sent: ["orbit/top"], saved });
+
+	home.write("agent/trust.json", { [home.path("project")]: true });
+	home.write("project/.pi/settings.json", { enabledModels: ["orbit/big"] });
+	assert.deepEqual(await savedAfter(), { sent: ["orbit/big"], saved });
+});

@@ -132,8 +132,8 @@ test("a replay of the session gives the picks that were made live", async (t) =>
 });
 
 test("the snapshot honours the scope and holds no key or address; /auto reports", async (t) => {
-	const home = await Home.create(t);
-	const pi = await home.pi(["--model", "pi-router/auto", "--models", "pi-router/auto,acme/mid:low,orbit/top"]);
+	const home = await Home.create(t, { settings: { enabledModels: ["pi-router/auto", "acme/mid:low", "orbit/top"] } });
+	const pi = await home.pi();
 	await pi.prompt("hello");
 	assert.deepEqual(
 		home.mock.requests.map(({ model, effort }) => `${model}:${effort}`),
