@@ -124,7 +124,8 @@ func (c Comparison) picks(need Need, goal Goal) (own, narrowed []Route) {
 		return slices.ContainsFunc(failed, func(route Route) bool { return route.Key == point.Key })
 	}
 	atFailedProvider := func(point *Point) bool {
-		return slices.ContainsFunc(failed, func(route Route) bool { return route.Model.Provider == point.Model.Provider })
+		provider := point.Model.Provider
+		return slices.ContainsFunc(failed, func(route Route) bool { return route.Model.Provider == provider })
 	}
 	for _, route := range c.Narrowed.order(need, goal) {
 		if at := slices.IndexFunc(ownOrder, func(route Route) bool { return !hasFailed(route.Point) }); at >= 0 {

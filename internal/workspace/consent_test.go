@@ -45,7 +45,8 @@ func TestAFilterThatSpendsNeedsConsent(t *testing.T) {
 			cheap, "x/y:medium could go to acme/mid",
 		},
 		"a large context or an image": {
-			`{"exclude": ["x/y"]}`, `"quota": false,` + rated(`"intelligence": 69`), cheap, "x/y:medium could go to acme/mid",
+			`{"exclude": ["x/y"]}`, `"quota": false,` + rated(`"intelligence": 69`),
+			cheap, "x/y:medium could go to acme/mid",
 		},
 		"some hours": {
 			`{"exclude": ["x/y"]}`, rated(`"intelligence": 60, "costCoefHours": [{"hours": [2, 3], "factor": 1e-6}]`),

@@ -61,8 +61,8 @@ export class Link {
 		}
 		const response = await peer.child.send(request);
 		for (const notice of response.notices ?? []) notify(ctx, notice);
-		if (response.consent && (await this.consent.ask(ctx, response.consent))) return this.attempt(ctx, method, params);
-		return resultOf(response);
+		const agreed = response.consent && (await this.consent.ask(ctx, response.consent));
+		return agreed ? this.attempt(ctx, method, params) : resultOf(response);
 	}
 
 	private peerFor(ctx: ExtensionContext): Peer {

@@ -98,11 +98,13 @@ test("a compaction waits for agreement too", async (t) => {
 
 test("a subagent waits for agreement, and a child on the router shares it", async (t) => {
 	const home = await Home.create(t, { settings: { packages: [join(ROOT, "node_modules", "pi-subagents")] } });
-	home.write("agent/agents/routed.md", "---\nname: routed\ndescription: Looks\ntools: read\nmodel: pi-router/auto\n---\nLook.\n");
+	const definition = "---\nname: routed\ndescription: Looks\ntools: read\nmodel: pi-router/auto\n---\nLook.\n";
+	home.write("agent/agents/routed.md", definition);
 	home.write(PROJECT_CONFIG, ONLY_TOP);
 	home.mock.reply = ({ agent, prompt, toolResults }) => {
 		const name = /^launch (\w+)$/.exec(prompt)?.[1];
-		if (!agent && name && toolResults.length === 0) return { calls: [["subagent", { agent: name, task: "look", async: name === "routed" }]] };
+		if (agent || !name || toolResults.length > 0) return;
+		return { calls: [["subagent", { agent: name, task: "look", async: name === "routed" }]] };
 	};
 	const pi = await home.pi(["--model", "acme/mid", "--exclude-tools", "subagents_enable"]);
 	await pi.prompt("launch scout");
