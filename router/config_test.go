@@ -28,7 +28,7 @@ func TestAMistakeInAConfigIsNamedWithItsPlace(t *testing.T) {
 		`{"modeModels": {"strong": "a/b"}}`:                                               `unknown mode "strong"`,
 		`{"capabilitySource": "rmap"}`:                                                    `did you mean "ramp"?`,
 		strings.Repeat("[", 100_000):                                                      "nested deeper than the limit of 64",
-		"":                                                                                "c.json:1: invalid JSON",
+		"":                                                                                "c.json:1: invalid JSON: the file is empty",
 	} {
 		_, err := router.DefaultConfig().Merge("c.json", []byte(text), datasets.Library{})
 		testkit.Fails(t, err, want)

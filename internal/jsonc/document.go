@@ -39,6 +39,9 @@ func Parse(name string, text []byte) (*Document, error) {
 	if !bytes.HasSuffix(text, []byte("\n")) {
 		doc.text = append(bytes.Clone(text), '\n')
 	}
+	if len(bytes.TrimSpace(text)) == 0 {
+		return nil, doc.errorAt(0, errors.New("invalid JSON: the file is empty"))
+	}
 	if offset := tooDeepAt(text); offset >= 0 {
 		return nil, doc.errorAt(offset, fmt.Errorf("nested deeper than the limit of %d", MaxDepth))
 	}
