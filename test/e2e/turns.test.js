@@ -54,7 +54,7 @@ test("a pin works on stdin, and an unknown pinned model calls nothing", async (t
 	assert.deepEqual(home.mock.take(), ["orbit/top"]);
 	const { code, stderr } = await home.run(["--model", "pi-router/auto", "-p"], "@model:orbit/top-500 hi");
 	assert.equal(code, 1);
-	assert.match(stderr, /did you mean "orbit\/top"/);
+	assert.match(stderr, /unknown model "orbit\/top-500" \(valid: .*orbit\/top/);
 	assert.deepEqual(home.mock.take(), []);
 });
 
