@@ -14,6 +14,9 @@ type Filter struct {
 	Exclude []string `json:"exclude" doc:"A model that matches one of these is never picked."`
 }
 
+// Empty reports whether the filter has no terms.
+func (f Filter) Empty() bool { return len(f.Include)+len(f.Exclude) == 0 }
+
 // apply marks the endpoints that the filter bars, and warns of idle terms.
 func (f Filter) apply(endpoints []*Endpoint) []string {
 	included, idleIncludes := matching("include", f.Include, endpoints, func(term string) matcher { return admits(term, endpoints) })

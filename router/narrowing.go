@@ -19,6 +19,9 @@ type Comparison struct {
 
 // Compare returns the router's comparison with itself without Config.Narrowing.
 func (r *Router) Compare() (Comparison, error) {
+	if r.Config.Narrowing.Empty() {
+		return Comparison{r, r}, nil
+	}
 	config := r.Config
 	config.Narrowing = Filter{}
 	pool := make([]pi.Model, len(r.Endpoints))
@@ -84,10 +87,11 @@ func (c Comparison) occasions() (needs []Need) {
 	return needs
 }
 
-// goals returns one goal for each way that a turn, a task or a compaction can be picked.
+// goals returns one goal for each way that work can be picked.
 func (c Comparison) goals() []Goal {
 	goals := []Goal{{Kind: Cheapest}}
 	for _, mode := range frontier.Modes {
+		goals = append(goals, Goal{Mode: mode, Kind: BestOfMode})
 		for _, position := range c.positions(mode) {
 			goals = append(goals, Goal{Mode: mode, Position: position})
 		}

@@ -121,7 +121,9 @@ func (s *server) current() (*router.Router, error) {
 }
 
 // sendsNothing lists the methods whose results lead to no request to a model.
-var sendsNothing = []string{"check", "status", "answer", "failover", "task.menu", "subagent.command"}
+var sendsNothing = []string{
+	"check", "status", "answer", "failover", "task.menu", "subagent.command", "subagent.kept",
+}
 
 // permitted returns the router, unless an untrusted project would spend through it without the user's agreement.
 func (s *server) permitted() (*router.Router, error) {

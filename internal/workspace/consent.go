@@ -32,7 +32,7 @@ type review struct {
 // Consent returns a *ConsentError if the router's narrowing needs an agreement other than the one given.
 func (w *Workspace) Consent(r *router.Router, agreed string) error {
 	filter := r.Config.Narrowing
-	if len(filter.Include)+len(filter.Exclude) == 0 {
+	if filter.Empty() {
 		return nil
 	}
 	agreement := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q", w.Project, filter)))

@@ -9,6 +9,7 @@ import (
 	"pi-auto/internal/testkit"
 	"pi-auto/pi"
 	"pi-auto/router"
+	"pi-auto/router/subagent"
 )
 
 // narrowed returns a workspace in an untrusted project with that filter, and its router.
@@ -83,4 +84,11 @@ func TestAnAgreementCoversOneProject(t *testing.T) {
 	testkit.Check(t, w.Consent(r, needed.Agreement))
 	other, r := narrowed(t, `{"include": ["top"]}`, "")
 	testkit.Fails(t, other.Consent(r, needed.Agreement), "/trust")
+}
+
+func TestBarringTheParentsModelDoesNotPutItsChildrenOnIt(t *testing.T) {
+	w, r := narrowed(t, `{"exclude": ["top"]}`, "")
+	dispatcher, _, err := w.Dispatcher(r, nil)
+	testkit.Check(t, err)
+	testkit.Equal(t, "", dispatcher.Kept(&subagent.Terms{Parent: subagent.Parent{Model: "orbit/top"}}))
 }

@@ -48,15 +48,21 @@ type Dispatcher struct {
 	Policy Policy
 	// byPrice is set when no model has a score, and the router ranks by price.
 	byPrice bool
+	// own is the router without an untrusted project's filter.
+	own *router.Router
 }
 
 // New returns a dispatcher over the router's points.
 func New(r *router.Router, policy Policy) (*Dispatcher, error) {
+	comparison, err := r.Compare()
+	if err != nil {
+		return nil, err
+	}
 	if len(r.Points) > 0 {
-		return &Dispatcher{Router: r, Policy: policy}, nil
+		return &Dispatcher{Router: r, Policy: policy, own: comparison.Own}, nil
 	}
 	ranked, err := rankedByPrice(r, func(string) bool { return true })
-	return &Dispatcher{ranked, policy, true}, err
+	return &Dispatcher{ranked, policy, true, comparison.Own}, err
 }
 
 // Decide returns the model of an agent about which the user has settled nothing.

@@ -23,15 +23,16 @@ func (x *Dispatcher) whyUnpickable(parent Parent) string {
 	if parent.Virtual || parent.Model == "" {
 		return ""
 	}
-	e := x.Router.Endpoint(parent.Model)
+	// An untrusted project has no say, or it could put every child on a dear parent's model by barring it.
+	e := x.own.Endpoint(parent.Model)
 	switch {
 	case e == nil:
 		return "is outside the pool"
 	case e.Filtered:
 		return "is barred by modelFilter"
-	case x.byPrice || len(e.Points()) == 0:
+	case len(e.Points()) == 0:
 		return "has no score"
-	case !slices.ContainsFunc(x.Router.Points, func(point *router.Point) bool { return point.Endpoint == e }):
+	case !slices.ContainsFunc(x.own.Points, func(point *router.Point) bool { return point.Endpoint == e }):
 		return "is kept off the frontier"
 	}
 	return ""

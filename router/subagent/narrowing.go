@@ -3,7 +3,7 @@ package subagent
 import "pi-auto/router"
 
 // Objection describes a subagent that a narrowing makes dearer, or returns "". It tries
-// every profile, since a session can switch. A fallback never costs more than its primary.
+// every profile, since a session can switch. Fallbacks are the comparison's to judge.
 func Objection(comparison router.Comparison, policy Policy) (string, error) {
 	own, err := New(comparison.Own, policy)
 	if err != nil {
