@@ -15,7 +15,7 @@ func Normalize(id string) string {
 	if at := strings.IndexByte(name, '@'); at > 0 {
 		name = name[:at]
 	}
-	name, hosted := cutCloudPrefix(name)
+	name, hosted := cutCloudPrefix(cutHosting(name))
 	name = cutDate(cutRevision(name, hosted))
 
 	var unified []byte

@@ -23,7 +23,10 @@ func TestListPricesFollowTheCatalogue(t *testing.T) {
 		if IsMaker(model.Provider) {
 			listings = makers
 		}
-		if name := canonical.NameOf(model.Provider, model.ID).Own; model.Cost.Listed() && !strings.Contains(name, ":") {
+		name := canonical.NameOf(model.Provider, model.ID).Own
+		// A tagged listing is on special terms, even where it is the same model.
+		tagged := strings.Contains(name, ":") || strings.HasSuffix(model.ID, ":tee")
+		if model.Cost.Listed() && !tagged {
 			listings[name] = append(listings[name], model.Cost)
 		}
 	}
