@@ -7,8 +7,8 @@ import (
 )
 
 // Normalize removes from a model id what does not change the model: case,
-// gateway and region prefixes, full dates, revisions, and the choice of
-// separator between digits.
+// gateway and region prefixes, hosting tags, full dates, revisions, and the
+// choice of word order and of separator between digits.
 func Normalize(id string) string {
 	name := strings.ToLower(strings.TrimSpace(id))
 	name = name[strings.LastIndexByte(name, '/')+1:]
@@ -16,8 +16,11 @@ func Normalize(id string) string {
 		name = name[:at]
 	}
 	name, hosted := cutCloudPrefix(cutHosting(name))
-	name = cutDate(cutRevision(name, hosted))
+	return inUsualOrder(withDashes(cutDate(cutRevision(name, hosted))))
+}
 
+// withDashes puts a dash for any separator between digits.
+func withDashes(name string) string {
 	var unified []byte
 	for i := 1; i < len(name)-1; i++ {
 		// Fireworks writes "p" for the dot.

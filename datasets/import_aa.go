@@ -3,6 +3,7 @@ package datasets
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -81,26 +82,50 @@ func parseAAReply(name string, text []byte) (Import, error) {
 	return parsed, nil
 }
 
-// point returns the entry's model and effort. The effort is in the name's
-// parentheses, and the slug may repeat it. Only that is cut from the slug, as
-// "-max" or "-medium" can be part of a model's own name.
+// runWords say, at the end of a slug, how the model was run. So do the levels' names.
+var runWords = []string{"non", "reasoning", "thinking", "adaptive", "effort", "instruct"}
+
+// point returns the entry's model and effort. The effort is in the name's parentheses, the slug's end, or both.
 func (m *aaModel) point() Row {
 	title, notes, _ := strings.Cut(strings.ToLower(m.Name), "(")
 	var row Row
-	for _, word := range strings.FieldsFunc(notes, func(r rune) bool { return !unicode.IsLetter(r) }) {
+	var run string
+	row.Model, run = cutRun(canonical.Normalize(m.Slug), title)
+	notes += run
+	for _, word := range wordsOf(notes) {
 		row.Effort = cmp.Or(row.Effort, pi.LevelNamed(word))
-	}
-	row.Model = canonical.Normalize(m.Slug)
-	if effort := row.Effort.String(); effort != "" && strings.Count(row.Model, effort) > strings.Count(title, effort) {
-		row.Model = strings.TrimSuffix(row.Model, "-"+effort)
 	}
 	if strings.Contains(notes, "non-reasoning") {
 		row.Effort = pi.Off
 	}
-	for _, suffix := range []string{"-non-reasoning", "-reasoning", "-thinking", "-adaptive"} {
-		if !strings.Contains(title, suffix[1:]) {
-			row.Model = strings.TrimSuffix(row.Model, suffix)
+	return row
+}
+
+// cutRun splits a slug into the model and how it was run. A word that the title has too stays
+// with the model, as "max", "medium" or "thinking" can be part of its own name.
+func cutRun(slug, title string) (model, run string) {
+	words, own := strings.Split(slug, "-"), wordsOf(title)
+	for len(words) > 1 {
+		last := words[len(words)-1]
+		isRun := slices.Contains(runWords, last) || title != "" && pi.LevelNamed(last) != pi.NoLevel
+		if !isRun || occurrences(words, last) <= occurrences(own, last) {
+			break
+		}
+		words = words[:len(words)-1]
+	}
+	model = strings.Join(words, "-")
+	return model, slug[len(model):]
+}
+
+func wordsOf(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
+}
+
+func occurrences(words []string, word string) (count int) {
+	for _, other := range words {
+		if other == word {
+			count++
 		}
 	}
-	return row
+	return count
 }
