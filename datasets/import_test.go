@@ -20,6 +20,7 @@ func TestATableReadsTheSameAsSpreadsheetsSaveIt(t *testing.T) {
 	for _, text := range []string{
 		"model,effort,resolve_rate,cost_per_task_usd\nm-1.5,high,80.5,1.25\n",
 		"Results\r\n\r\nModel;Effort;Resolve Rate;Cost per task USD;\r\nM-1.5;High;80,5;1,250;\r\n;;;;\r\n",
+		"model,effort,resolve_rate,cost_per_task_usd\n# new\n#m-1,high,90,1\nm-1.5,high,80.5,1.25\n",
 		"sep=\t\nmodel\teffort\tresolve_rate\tcost_per_task_usd\n m-1.5 \thigh\t80.5%\t$1.25",
 	} {
 		testkit.Equal(t, []Row{{Model: "m-1.5", Effort: pi.High, Quality: 80.5, CostPerTask: 1.25}}, imported(t, text).Rows)

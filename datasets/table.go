@@ -44,18 +44,21 @@ func parseTable(name string, text []byte) (rows []Row, source string, err error)
 		model  string
 		effort pi.Level
 	}
-	rows = make([]Row, len(lines))
 	seen := make(map[point]bool, len(lines))
 	for i, line := range lines {
-		rows[i] = Row{
+		// No model's name starts so: the row has been commented out.
+		if strings.HasPrefix(line.Model, "#") {
+			continue
+		}
+		row := Row{
 			Model: strings.ToLower(line.Model), Quality: line.Quality.Value,
 			CostPerTask: line.CostPerTask.Value, PriceBlended: line.PriceBlended.Value, IndexCost: line.IndexCost.Value,
 			TPS: line.TPS.Value, Coding: line.Coding.Value, Agentic: line.Agentic.Value,
 		}
-		if err := rows[i].Effort.UnmarshalText([]byte(line.Effort)); err != nil {
+		if err := row.Effort.UnmarshalText([]byte(line.Effort)); err != nil {
 			return nil, "", table.Errorf(i, "effort: %w", err)
 		}
-		key := point{canonical.Normalize(line.Model), rows[i].Effort}
+		key := point{canonical.Normalize(line.Model), row.Effort}
 		switch {
 		case line.Model == "":
 			return nil, "", table.Errorf(i, "the model is missing")
@@ -65,6 +68,7 @@ func parseTable(name string, text []byte) (rows []Row, source string, err error)
 			return nil, "", table.Errorf(i, "%s is listed twice at the same effort", line.Model)
 		}
 		seen[key] = true
+		rows = append(rows, row)
 	}
 	return rows, source, nil
 }

@@ -42,3 +42,15 @@ func TestABadOutcomeRowIsNamed(t *testing.T) {
 		testkit.Fails(t, err, "outcomes.csv:42: ", want)
 	}
 }
+
+func TestATaskMayBeNamedByItsNumber(t *testing.T) {
+	dir := t.TempDir()
+	testkit.Write(t, filepath.Join(dir, "tasks.jsonl"), `{"task": "#0", "prompt_chars": 5}
+		{"task": "a", "prompt_chars": 5}`)
+	testkit.Write(t, filepath.Join(dir, "outcomes.csv"), "task,model,resolved,cost_usd\n#0,m,0,1\na,m,1,1\n")
+	set, err := ReadOutcomes(dir)
+	testkit.Check(t, err)
+	report, err := set.Report(router.DefaultConfig().Policy)
+	testkit.Check(t, err)
+	testkit.Equal(t, Figure(50), policy(t, report.Policies, "fixed:m").Quality)
+}

@@ -14,9 +14,6 @@ import (
 	"github.com/gocarina/gocsv"
 )
 
-// A title or notes may stand above the header.
-const headerSearchLines = 30
-
 // A Sheet is a table with a header.
 type Sheet struct {
 	name    string
@@ -27,25 +24,11 @@ type Sheet struct {
 // Parse reads the table whose header has every one of the required columns.
 // Column names ignore case, and a space in one is an underscore.
 func Parse(name string, text []byte, required ...string) (*Sheet, error) {
-	if !bytes.ContainsRune(text, '\n') {
-		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	h, found := findHeader(text, required)
+	if !found {
+		return nil, fmt.Errorf("%s: no header row with the columns %s", name, strings.Join(required, ", "))
 	}
-	above, offset := 0, 0
-	for line := range bytes.Lines(text) {
-		for _, delimiter := range ",;\t|" {
-			if !bytes.ContainsRune(line, delimiter) {
-				continue
-			}
-			header, _ := newReader(line, delimiter).Read()
-			if hasAll(columnNames(header), required) {
-				return readRecords(name, newReader(text[offset:], delimiter), above)
-			}
-		}
-		if above, offset = above+1, offset+len(line); above == headerSearchLines {
-			break
-		}
-	}
-	return nil, fmt.Errorf("%s: no header row with the columns %s", name, strings.Join(required, ", "))
+	return readRecords(name, newReader(h.withoutComments(), h.delimiter), h.linesAbove)
 }
 
 // Has reports whether the sheet has a column.
@@ -75,7 +58,7 @@ func Cell(text string) string {
 
 func newReader(text []byte, delimiter rune) *csv.Reader {
 	reader := csv.NewReader(bytes.NewReader(text))
-	reader.Comma, reader.FieldsPerRecord, reader.Comment = delimiter, -1, '#'
+	reader.Comma, reader.FieldsPerRecord = delimiter, -1
 	reader.TrimLeadingSpace = delimiter != '\t'
 	return reader
 }
@@ -131,18 +114,6 @@ func (s *Sheet) add(record []string, line int) error {
 	}
 	s.records, s.lines = append(s.records, record), append(s.lines, line)
 	return nil
-}
-
-func columnNames(header []string) []string {
-	names := make([]string, len(header))
-	for i, cell := range header {
-		names[i] = strings.Join(strings.Fields(strings.ToLower(cell)), "_")
-	}
-	return names
-}
-
-func hasAll(have, want []string) bool {
-	return !slices.ContainsFunc(want, func(column string) bool { return !slices.Contains(have, column) })
 }
 
 // allRecords hands gocsv the records that are already read.
