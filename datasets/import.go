@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"pi-auto/internal/files"
+	"pi-auto/internal/sheet"
 )
 
 // ImportLimit is far above Ramp's per-task results, the largest of the formats.
@@ -46,10 +47,11 @@ func parseAnyFormat(name string, text []byte) (Import, error) {
 	switch {
 	case bytes.HasPrefix(start, []byte("\x1f\x8b")):
 		return Import{}, fmt.Errorf("%s: unpack it first, for example with gunzip", name)
+	case sheet.HasHeader(text, "model", "resolve_rate"), sheet.HasHeader(text, "model", "intelligence"):
+	case sheet.HasHeader(text, "instance_id"):
+		return parseRampResults(name, text)
 	case bytes.HasPrefix(start, []byte("{")), bytes.HasPrefix(start, []byte("/")):
 		return parseAAReply(name, text)
-	case bytes.Contains(bytes.ToLower(start), []byte("instance")):
-		return parseRampResults(name, text)
 	}
 	rows, source, err := parseTable(name, text)
 	return Import{Source: SourceNamed(source), Rows: rows}, err

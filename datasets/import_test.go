@@ -2,6 +2,7 @@ package datasets
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"pi-auto/frontier"
@@ -77,4 +78,15 @@ func TestAnEditionOfVersionOneOpensWithScaledBands(t *testing.T) {
 	testkit.Equal(t, []Row{{"m", pi.High, 75, 2, 3, 4, 5, 6, 7}}, editions[0].Rows)
 	testkit.Equal(t, frontier.Bands{0, 64.4, 68.7, 73}, editions[0].Bands)
 	testkit.Equal(t, editions[1].Bands, editions[0].Bands) // ramp-v2 has the same best score
+}
+
+func TestTheHeaderDecidesTheShape(t *testing.T) {
+	for _, text := range []string{
+		"model,resolve_rate,cost_per_task_usd,note\nm,50,2,one instance timed out\n",
+		"Results on 80 instances\nmodel,resolve_rate,cost_per_task_usd,instances\nm,50,2,80\n",
+		"// from the wiki\nmodel,resolve_rate,cost_per_task_usd\nm,50,2\n",
+		strings.Repeat("A long title. ", 400) + "\ninstance_id,model,resolved,agent_cost_usd\n#1,m,1,2\n#2,m,0,2\n",
+	} {
+		testkit.Equal(t, []Row{{Model: "m", Quality: 50, CostPerTask: 2}}, imported(t, text).Rows)
+	}
 }
