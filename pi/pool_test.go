@@ -21,7 +21,7 @@ func TestABadPoolIsRefusedWithItsPlace(t *testing.T) {
 		`{"models": []}`:                     "p:1: expected a list",
 		`[]`:                                 "no models",
 		`[{"id": "b"}]`:                      `model number 1 needs both "provider" and "id"`,
-		strings.Repeat("[", 1<<20):           "nested deeper",
+		strings.Repeat("[", 1<<19):           "nested deeper",
 		`[{"provider": "a", "id": "b"}, {"provider": "a", "id": "b", "reasoning": true}]`: "both a/b, but differ",
 	} {
 		_, err := ParsePool("p", []byte(text))
