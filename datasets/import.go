@@ -12,6 +12,12 @@ import (
 // ImportLimit is far above Ramp's per-task results, the largest of the formats.
 const ImportLimit = 64 * files.MiB
 
+// Every command reads the stored editions, so an import must stay small.
+const (
+	mostRows    = 20_000
+	longestName = 256
+)
+
 // An Import is a validated table that is ready to become an edition.
 type Import struct {
 	Source *Source
@@ -29,6 +35,10 @@ func ParseImport(name string, text []byte) (Import, error) {
 		return Import{}, err
 	case len(parsed.Rows) == 0:
 		return Import{}, fmt.Errorf("%s: no model in it has a score", name)
+	case len(parsed.Rows) > mostRows:
+		return Import{}, fmt.Errorf("%s: more than the limit of %d models and efforts", name, mostRows)
+	case slices.ContainsFunc(parsed.Rows, func(row Row) bool { return len(row.Model) > longestName }):
+		return Import{}, fmt.Errorf("%s: a model's name is longer than the limit of %d bytes", name, longestName)
 	case Best(parsed.Rows).Quality <= 1:
 		return Import{}, fmt.Errorf("%s: no score is above 1; write scores from 0 to 100, not as fractions", name)
 	}

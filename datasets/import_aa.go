@@ -105,7 +105,7 @@ func (m *aaModel) point() Row {
 // with the model, as "max", "medium" or "thinking" can be part of its own name.
 func cutRun(slug, title string) (model, run string) {
 	words, own := strings.Split(slug, "-"), wordsOf(title)
-	for len(words) > 1 {
+	for range min(len(words)-1, len(runWords)) {
 		last := words[len(words)-1]
 		isRun := slices.Contains(runWords, last) || title != "" && pi.LevelNamed(last) != pi.NoLevel
 		if !isRun || occurrences(words, last) <= occurrences(own, last) {

@@ -1,6 +1,7 @@
 package datasets
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -89,4 +90,16 @@ func TestTheHeaderDecidesTheShape(t *testing.T) {
 	} {
 		testkit.Equal(t, []Row{{Model: "m", Quality: 50, CostPerTask: 2}}, imported(t, text).Rows)
 	}
+}
+
+func TestAnImportThatWouldSlowEveryCommandIsRefused(t *testing.T) {
+	const header = "model,resolve_rate,cost_per_task_usd\n"
+	many := []byte(header)
+	for i := range mostRows + 1 {
+		many = fmt.Appendf(many, "m%d,80,1\n", i)
+	}
+	_, err := ParseImport("t", many)
+	testkit.Fails(t, err, "t: more than the limit of 20000 models")
+	_, err = ParseImport("t", []byte(header+strings.Repeat("m", 300)+",80,1"))
+	testkit.Fails(t, err, "longer than the limit of 256 bytes")
 }

@@ -14,6 +14,15 @@ import (
 	"github.com/gocarina/gocsv"
 )
 
+// These bound memory where a size limit cannot: an empty cell is one byte, and takes dozens once it is read.
+const (
+	mostColumns = 1_000
+	mostRows    = 500_000
+	mostCells   = 5_000_000
+)
+
+var errTooManyCells = fmt.Errorf("more than the limit of %d cells", mostCells)
+
 // A Sheet is a table with a header.
 type Sheet struct {
 	name    string
@@ -27,6 +36,9 @@ func Parse(name string, text []byte, required ...string) (*Sheet, error) {
 	h, found := findHeader(text, required)
 	if !found {
 		return nil, fmt.Errorf("%s: no header row with the columns %s", name, strings.Join(required, ", "))
+	}
+	if bytes.Count(h.text, []byte(string(h.delimiter))) > mostCells {
+		return nil, fmt.Errorf("%s: %w", name, errTooManyCells)
 	}
 	return readRecords(name, newReader(h.withoutComments(), h.delimiter), h.linesAbove)
 }
@@ -59,6 +71,7 @@ func Cell(text string) string {
 func newReader(text []byte, delimiter rune) *csv.Reader {
 	reader := csv.NewReader(bytes.NewReader(text))
 	reader.Comma, reader.FieldsPerRecord = delimiter, -1
+	reader.ReuseRecord = true
 	reader.TrimLeadingSpace = delimiter != '\t'
 	return reader
 }
@@ -97,6 +110,10 @@ func (s *Sheet) add(record []string, line int) error {
 	switch {
 	case filled == 0:
 		return nil
+	case filled > mostColumns:
+		return fmt.Errorf("more than the limit of %d columns", mostColumns)
+	case len(s.records) > mostRows:
+		return fmt.Errorf("more than the limit of %d rows", mostRows)
 	case s.records == nil:
 		record = columnNames(record[:filled])
 		for i, column := range record {
@@ -108,9 +125,12 @@ func (s *Sheet) add(record []string, line int) error {
 		return fmt.Errorf("%d cells under a header of %d; is there a comma in a cell without quotes?", filled, len(s.records[0]))
 	case strings.EqualFold(record[0], s.records[0][0]) && slices.Equal(columnNames(record[:filled]), s.records[0]):
 		return nil // the header again, from joining two files
+	case len(s.records)*len(s.records[0]) > mostCells: // short rows are filled up
+		return errTooManyCells
 	default:
-		columns := len(s.records[0])
-		record = append(record[:filled], make([]string, columns-filled)...)
+		cells := make([]string, len(s.records[0]))
+		copy(cells, record)
+		record = cells
 	}
 	s.records, s.lines = append(s.records, record), append(s.lines, line)
 	return nil

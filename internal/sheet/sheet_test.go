@@ -43,6 +43,23 @@ func TestARowMayStartWithAHash(t *testing.T) {
 	testkit.Fails(t, err, "t:3: cost")
 }
 
+func TestAnOversizedTableIsRefusedInLittleMemory(t *testing.T) {
+	const header = "task,cost\n"
+	wideHeader := "task,cost" + strings.Repeat(",", 900) + "end\n"
+	for _, c := range []struct{ text, want string }{
+		{header + strings.Repeat(",", 60<<20), "t: more than the limit of 5000000 cells"},
+		{strings.Repeat(",", 60<<20), "t: no header row"},
+		{header + strings.Repeat(",", 2_000) + "a", "t:2: more than the limit of 1000 columns"},
+		{header + strings.Repeat("a\n", 600_000), "t:500002: more than the limit of 500000 rows"},
+		{wideHeader + strings.Repeat("a\n", 400_000), "more than the limit of 5000000 cells"},
+	} {
+		testkit.AllocatesUnder(t, 200, func() {
+			_, err := tasksIn(c.text)
+			testkit.Fails(t, err, c.want)
+		})
+	}
+}
+
 func FuzzNoRowIsLost(f *testing.F) {
 	for _, seed := range []string{"#0", "# a", "a\n# b", `"`, "T\ntask;cost\na;1,5\n", "task|cost\r#|$1%\r"} {
 		f.Add(seed)
