@@ -31,8 +31,10 @@ type Usage struct {
 func (u Usage) Prompt() int { return u.Input + u.CacheRead + u.CacheWrite }
 
 // Listed reports whether these are real prices. Plans list zero and some
-// gateways a negative placeholder; neither means free.
-func (r Rates) Listed() bool { return r.Input > 0 && r.Output > 0 }
+// gateways a negative or huge placeholder; none of these means free.
+func (r Rates) Listed() bool {
+	return Plausible(r.Input) && Plausible(r.Output) && max(r.CacheRead, r.CacheWrite) <= Largest
+}
 
 // Blended is the price of a mix of three input tokens to one output token.
 func (r Rates) Blended() float64 { return (3*r.Input + r.Output) / 4 }

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"pi-auto/canonical"
+	"pi-auto/costs"
 	"pi-auto/frontier"
 	"pi-auto/pi"
 )
@@ -47,6 +48,15 @@ type Row struct {
 	TPS          float64  `json:"tps,omitempty"`
 	Coding       float64  `json:"coding,omitempty"`
 	Agentic      float64  `json:"agentic,omitempty"`
+}
+
+// plausible returns the row with any absurd figure as an unknown one.
+func (r Row) plausible() Row {
+	r.Quality = min(costs.OrUnknown(r.Quality), 100)
+	for _, figure := range []*float64{&r.CostPerTask, &r.PriceBlended, &r.IndexCost, &r.TPS, &r.Coding, &r.Agentic} {
+		*figure = costs.OrUnknown(*figure)
+	}
+	return r
 }
 
 // An Edition is one table. Scores of different editions are not comparable.

@@ -68,10 +68,10 @@ func parseAAReply(name string, text []byte) (Import, error) {
 		}
 		seen[row] = true
 		row.Quality, row.Coding, row.Agentic = *score, model.Evaluations.Coding, model.Evaluations.Agentic
-		row.CostPerTask = max(model.IndexCost.PerTask.Total, 0)
-		row.PriceBlended = max(costs.Rates{Input: model.Pricing.Input, Output: model.Pricing.Output}.Blended(), 0)
+		row.CostPerTask = model.IndexCost.PerTask.Total
+		row.PriceBlended = costs.Rates{Input: model.Pricing.Input, Output: model.Pricing.Output}.Blended()
 		row.TPS = cmp.Or(model.PerformanceV3.TPS, model.Performance.TPS, model.MedianTPS)
-		parsed.Rows = append(parsed.Rows, row)
+		parsed.Rows = append(parsed.Rows, row.plausible())
 	}
 	if left := len(reply.Data) - len(parsed.Rows); left > 0 {
 		parsed.Notes = append(parsed.Notes, fmt.Sprintf("left out %d of %d entries: no score, or a model and effort listed before", left, len(reply.Data)))

@@ -1,11 +1,14 @@
 package datasets
 
 import (
+	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"pi-auto/canonical"
+	"pi-auto/costs"
 	"pi-auto/frontier"
 	"pi-auto/internal/testkit"
 	"pi-auto/pi"
@@ -59,6 +62,7 @@ func TestABadTableIsRefusedWithItsPlace(t *testing.T) {
 		header + "a,80,1,5":           "t:2: 4 cells under a header of 3",
 		header + "a,80,1\nA,70,1":     "t:3: A is listed twice",
 		header + "a,180,1":            "from 0 to 100",
+		header + "a,80,1e308":         `t:2: cost_per_task_usd: "1e308" is more than the limit`,
 		header + "a,0.8,1":            "not as fractions",
 		header + "a,80,":              "no row has a cost",
 		"name,score\na,1":             "no header row with the columns model",
@@ -102,4 +106,26 @@ func TestAnImportThatWouldSlowEveryCommandIsRefused(t *testing.T) {
 	testkit.Fails(t, err, "t: more than the limit of 20000 models")
 	_, err = ParseImport("t", []byte(header+strings.Repeat("m", 300)+",80,1"))
 	testkit.Fails(t, err, "longer than the limit of 256 bytes")
+}
+
+func FuzzAnImportCanBeStoredAndRanked(f *testing.F) {
+	f.Add("model;effort;intelligence;price_blended_usd_per_mtok;index_cost_usd\nm;low;40,5;1;1e-320\nm;high;50;1;2\n")
+	f.Add("instance_id,model,resolved,agent_cost_usd\na,m-high,True,1e308\nb,m-high,True,1e308\n")
+	f.Add(`{"data": [` + aaEntry("M (high)", "m-high") + "," + strings.Replace(aaEntry("", "n"), ": 1,", ": 1e308,", 1) + "]}")
+	f.Fuzz(func(t *testing.T, text string) {
+		parsed, err := ParseImport("t", []byte(text))
+		if err != nil {
+			testkit.Fails(t, err, "t:")
+			return
+		}
+		edition := parsed.Source.NewEdition("e", "", parsed.Rows)
+		_, err = json.Marshal([]any{edition.Scale, edition.Rows})
+		testkit.Check(t, err)
+		for _, row := range parsed.Rows {
+			rows, _ := edition.Match(canonical.NameOf("", row.Model))
+			if cost := edition.Cost(row); row.Model == "" || len(rows) == 0 || !(cost >= 0 && cost <= 2*costs.Largest) {
+				t.Errorf("%+v costs %v and matches %v", row, cost, rows)
+			}
+		}
+	})
 }

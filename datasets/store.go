@@ -66,6 +66,9 @@ func (l Library) readEdition(path, name string) (*Edition, error) {
 	if stored.Version != storedVersion || source == nil || len(stored.Rows) == 0 {
 		return nil, fmt.Errorf("%s: not an edition in format %d", path, storedVersion)
 	}
+	for i, row := range stored.Rows {
+		stored.Rows[i] = row.plausible()
+	}
 	edition := source.NewEdition(name, stored.Date, stored.Rows)
 	edition.file = file
 	return edition, nil

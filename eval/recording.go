@@ -53,7 +53,8 @@ func (p *Replay) priceRecording() {
 		}
 	})
 	if count := p.totals.Recorded.Unpriced; count > 0 {
-		p.warnings = append(p.warnings, fmt.Sprintf("%d of %d requests are unpriced: their recorded cost is zero or negative, and is left out of the bill", count, p.totals.Requests))
+		const why = "their recorded cost is zero, negative or absurd, and is left out of the bill"
+		p.warnings = append(p.warnings, fmt.Sprintf("%d of %d requests are unpriced: %s", count, p.totals.Requests, why))
 	}
 	if len(unknown) > 0 {
 		p.warnings = append(p.warnings, "no price is known, so repriced and as-recorded leave out "+strings.Join(slices.Sorted(maps.Keys(unknown)), ", "))

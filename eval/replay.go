@@ -70,7 +70,7 @@ type Recorded struct {
 	Other float64 `json:"other"`
 	// Repriced is the recorded tokens at the rates that the replay uses.
 	Repriced float64 `json:"repriced"`
-	// Unpriced counts the requests that were recorded with no cost above zero.
+	// Unpriced counts the requests that were recorded with no plausible cost.
 	Unpriced int `json:"unpriced"`
 }
 

@@ -102,7 +102,7 @@ func (m *Model) Window() int {
 func (m *Model) CacheLifetime() time.Duration {
 	switch {
 	case m.PromptCache.Short > 0:
-		return time.Duration(m.PromptCache.Short * float64(time.Second))
+		return time.Duration(min(m.PromptCache.Short, costs.Largest) * float64(time.Second))
 	case m.Provider == "anthropic" || strings.Contains(strings.ToLower(m.ID), "claude"):
 		return 5 * time.Minute
 	}

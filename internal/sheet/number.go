@@ -16,6 +16,9 @@ type Number struct {
 	Percent bool
 }
 
+// Between these bounds sums and ratios stay finite. Anything smaller is rounding noise.
+const smallest, largest = 1e-9, 1e9
+
 var blanks = []string{"", "-", "na", "n/a", "#n/a", "nan", "null", "none"}
 
 // UnmarshalCSV reads a number, with or without a dollar or percent sign.
@@ -37,8 +40,14 @@ func (n *Number) UnmarshalCSV(cell string) error {
 		return fmt.Errorf("the comma in %.40q could mark decimals or thousands; write the number with a decimal point only", cell)
 	}
 	value, err := strconv.ParseFloat(text, 64)
-	if err != nil || value < 0 || math.IsInf(value, 0) || math.IsNaN(value) {
+	if err != nil || value < 0 || math.IsNaN(value) {
 		return fmt.Errorf("%.40q is not a number of 0 or more", cell)
+	}
+	if value > largest {
+		return fmt.Errorf("%.40q is more than the limit of %g", cell, largest)
+	}
+	if value < smallest {
+		value = 0
 	}
 	*n = Number{value, true, strings.HasSuffix(cell, "%")}
 	return nil

@@ -83,6 +83,18 @@ type Bill struct {
 	Total       float64 `json:"total"`
 }
 
+// bill takes an absurd amount for none, so that it cannot swamp a sum.
+func (u *usage) bill() Bill {
+	c := &u.Cost
+	return Bill{
+		Total: costs.OrUnknown(c.Total),
+		Rates: costs.Rates{
+			Input: costs.OrUnknown(c.Input), Output: costs.OrUnknown(c.Output),
+			CacheRead: costs.OrUnknown(c.CacheRead), CacheWrite: costs.OrUnknown(c.CacheWrite),
+		},
+	}
+}
+
 func (u *usage) tokens() costs.Usage {
 	count := func(tokens float64) int { return int(min(max(tokens, 0), 1e9)) }
 	return costs.Usage{Input: count(u.Input), CacheRead: count(u.CacheRead), CacheWrite: count(u.CacheWrite), Output: count(u.Output)}
@@ -123,7 +135,8 @@ func decode(line []byte, e *entry) error {
 // size returns how much the entry adds to a model's context.
 func (e *entry) size() difficulty.Content {
 	if e.Size != nil {
-		return *e.Size
+		const most = int(LineLimit)
+		return difficulty.Content{Chars: min(max(e.Size.Chars, 0), most), Images: min(max(e.Size.Images, 0), most)}
 	}
 	m := &e.Message
 	size := difficulty.Content{Chars: int(m.ToolsAdded)}
@@ -173,7 +186,7 @@ func textOf(blocks []block) string {
 
 // unixMilli prefers a message's own time, which for a reply is when its request began.
 func (e *entry) unixMilli() int64 {
-	if e.Message.Timestamp > 1e11 {
+	if e.Message.Timestamp > 1e11 && e.Message.Timestamp < 1e14 { // the years 1973 to 5138
 		return int64(e.Message.Timestamp)
 	}
 	at, err := time.Parse(time.RFC3339, e.Timestamp)

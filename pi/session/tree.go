@@ -245,7 +245,7 @@ func (t *Tree) addReply(e *entry, n *node, line int32) {
 		reply.Level = n.after.Thinking
 	}
 	if m.Usage != nil {
-		reply.Usage, reply.Bill = m.Usage.tokens(), m.Usage.Cost
+		reply.Usage, reply.Bill = m.Usage.tokens(), m.Usage.bill()
 	}
 	reply.Identity = identity(e, reply.Usage)
 	reply.Answered = reply.Usage.Prompt() > 0 || m.StopReason != "error" && m.StopReason != "aborted"
@@ -260,8 +260,8 @@ func (t *Tree) addReply(e *entry, n *node, line int32) {
 }
 
 func (t *Tree) charge(e *entry, u *usage) {
-	if u.Cost.Total > 0 {
-		t.Charges = append(t.Charges, Charge{u.Cost.Total, e.unixMilli(), identity(e, u.tokens())})
+	if cost := u.bill().Total; cost > 0 {
+		t.Charges = append(t.Charges, Charge{cost, e.unixMilli(), identity(e, u.tokens())})
 	}
 }
 
