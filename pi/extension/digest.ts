@@ -19,7 +19,7 @@ interface Sized {
 	toolsAdded?: unknown;
 }
 
-const ENTRY_KEYS = ["type", "id", "parentId", "timestamp", "thinkingLevel", "firstKeptEntryId", "usage"];
+const ENTRY_KEYS = ["type", "id", "parentId", "timestamp", "thinkingLevel", "firstKeptEntryId", "targetId", "usage"];
 const MESSAGE_KEYS = ["role", "provider", "model", "thinkingLevel", "stopReason", "timestamp", "usage", "excludeFromContext"];
 // Other extensions' entries can hold anything.
 const NOTE_TYPES = [HOLD_ENTRY, "pi.virtual-model-state"];
@@ -59,13 +59,15 @@ interface Entry {
 	type: string;
 	customType?: string;
 	message?: { role: string };
+	/** The new content of an edited message, or null to hide it. */
+	replacement?: object | null;
 }
 
 /** Only the last user message keeps its text, for the pin, the prompt's length and the classifier. */
 export function digest(entries: readonly Entry[]): object[] {
 	const prompt = entries.findLast((entry) => entry.message?.role === "user");
 	return entries.map((entry) => {
-		const source = (entry.message ?? entry) as Sized;
+		const source = (entry.message ?? entry.replacement ?? entry) as Sized;
 		const content = entry === prompt ? blocksOf(source).map((block) => pick(block, ["type", "text"])) : undefined;
 		const message = entry.message && { ...pick(entry.message, MESSAGE_KEYS), content };
 		const note = NOTE_TYPES.includes(entry.customType ?? "") ? pick(entry, ["customType", "data"]) : undefined;

@@ -30,10 +30,17 @@ type entry struct {
 	Summary             string          `json:"summary"`
 	FirstKeptEntryID    string          `json:"firstKeptEntryId"`
 	FirstKeptEntryIndex int             `json:"firstKeptEntryIndex"`
+	TargetID            string          `json:"targetId"`
+	Replacement         *replacement    `json:"replacement"`
 	Usage               *usage          `json:"usage"`
 	Content             json.RawMessage `json:"content"`
 	CustomType          string          `json:"customType"`
 	Data                json.RawMessage `json:"data"`
+}
+
+// A replacement is the new content of an edited message. With none, the message is hidden.
+type replacement struct {
+	Content json.RawMessage `json:"content"`
 }
 
 type message struct {
@@ -152,6 +159,8 @@ func (e *entry) size() difficulty.Content {
 	blocks := m.Content
 	if e.Content != nil {
 		blocks = blocksIn(e.Content)
+	} else if e.Replacement != nil {
+		blocks = blocksIn(e.Replacement.Content)
 	}
 	for i := range blocks {
 		add(blocks[i].Text, blocks[i].Thinking, blocks[i].Name)

@@ -2,7 +2,6 @@ package session
 
 import (
 	"hash/maphash"
-	"slices"
 	"strings"
 	"unique"
 
@@ -27,7 +26,7 @@ type Moment struct {
 	Thinking pi.Level
 	// NewTurn is set when the user has written since the last reply.
 	NewTurn bool
-	// Compacted is set when the context was compacted since the last answer.
+	// Compacted is set when the context was compacted since the last answer, or what that had read was edited.
 	Compacted bool
 }
 
@@ -88,16 +87,19 @@ type Tree struct {
 type role uint8
 
 const (
-	noContext role = iota
-	instructions
+	notMessage role = iota
 	toolResult
 	otherMessage
 )
 
 type node struct {
-	after  Moment
-	size   difficulty.Content
-	parent int32
+	after Moment
+	// said is the size of all the messages on the branch up to here, as they were written.
+	said     size
+	revision *revision
+	parent   int32
+	// lastMessage is this node if it is a message, else the nearest one before it, or -1.
+	lastMessage int32
 	// routed is the node at which the router stored its state for the coming reply, or -1.
 	routed int32
 	role   role
@@ -106,7 +108,11 @@ type node struct {
 // The seed only has to be the same throughout one process.
 var seed = maphash.MakeSeed()
 
-var root = node{after: Moment{Notes: noNotes, LastReply: -1, LastAnswer: -1}, parent: -1, routed: -1}
+var root = node{
+	after:    Moment{Notes: noNotes, LastReply: -1, LastAnswer: -1},
+	revision: &revision{},
+	parent:   -1, lastMessage: -1, routed: -1,
+}
 
 // Start returns the moment before anything has been said.
 func Start() Moment { return root.after }
@@ -157,7 +163,8 @@ func (t *Tree) parentOf(e *entry) int32 {
 
 func (t *Tree) add(e *entry, line int) {
 	parent := t.parentOf(e)
-	n := node{after: t.node(parent).after, routed: t.node(parent).routed, parent: parent}
+	n := *t.node(parent)
+	n.parent, n.role = parent, notMessage
 	switch e.Type {
 	case "session", "thinking_level_change":
 		n.after.Thinking = pi.LevelNamed(e.ThinkingLevel)
@@ -167,8 +174,13 @@ func (t *Tree) add(e *entry, line int) {
 		n.put(otherMessage, e.size())
 	case "compaction":
 		t.compact(e, &n)
+	case "context_edit":
+		t.edit(e, &n)
 	case "custom":
 		t.addNote(e, &n)
+	}
+	if n.isMessage() {
+		n.lastMessage = int32(len(t.nodes))
 	}
 	if e.Usage != nil {
 		t.charge(e, e.Usage)
@@ -182,18 +194,16 @@ func (t *Tree) add(e *entry, line int) {
 	t.nodes = append(t.nodes, n)
 }
 
-func (n *node) put(role role, size difficulty.Content) {
-	n.role, n.size = role, size
-	n.addTo(&n.after.History)
+func (n *node) isMessage() bool { return n.role != notMessage }
+
+// count makes the node a message of that size.
+func (n *node) count(role role, content difficulty.Content) {
+	n.role, n.said = role, n.said.plus(sizeOf(content))
 }
 
-func (n *node) addTo(history *difficulty.History) {
-	switch n.role {
-	case instructions:
-		history.AddInstructions(n.size)
-	case toolResult, otherMessage:
-		history.AddMessage(n.size, n.role == toolResult)
-	}
+func (n *node) put(role role, content difficulty.Content) {
+	n.count(role, content)
+	n.after.History.AddMessage(content, role == toolResult)
 }
 
 func (t *Tree) addMessage(e *entry, n *node, line int32) {
@@ -204,11 +214,12 @@ func (t *Tree) addMessage(e *entry, n *node, line int32) {
 		return
 	case "user":
 		t.Prompt = textOf(m.Content)
-		n.role, n.size, n.routed = otherMessage, e.size(), -1
-		n.after.AddPrompt(t.Prompt, n.size)
-		n.after.TurnLine = line
+		content := e.size()
+		n.count(otherMessage, content)
+		n.after.AddPrompt(t.Prompt, content)
+		n.after.TurnLine, n.routed = line, -1
 	case "system":
-		n.put(instructions, e.size())
+		n.after.History.AddInstructions(e.size())
 	case "toolResult":
 		n.put(toolResult, e.size())
 	default:
@@ -252,8 +263,9 @@ func (t *Tree) addReply(e *entry, n *node, line int32) {
 
 	n.after.LastReply, n.after.NewTurn, n.routed = int32(len(t.Replies)), false, -1
 	if reply.Answered {
-		n.role, n.size = otherMessage, e.size()
-		n.after.History.AddResponse(n.size, reply.Usage.Prompt(), reply.Usage.Output)
+		content := e.size()
+		n.count(otherMessage, content)
+		n.after.History.AddResponse(content, reply.Usage.Prompt(), reply.Usage.Output)
 		n.after.LastAnswer, n.after.Compacted = n.after.LastReply, false
 	}
 	t.Replies = append(t.Replies, reply)
@@ -275,27 +287,4 @@ func identity(e *entry, tokens costs.Usage) uint64 {
 		tokens = costs.Usage{}
 	}
 	return maphash.Comparable(seed, key{e.ID, e.Timestamp, tokens})
-}
-
-// compact rebuilds the history from the summary and the messages that are kept.
-// No reported token count holds any longer.
-func (t *Tree) compact(e *entry, n *node) {
-	firstKept, found := t.byID[maphash.String(seed, e.FirstKeptEntryID)]
-	if !found {
-		if firstKept = int32(e.FirstKeptEntryIndex); firstKept <= 0 {
-			firstKept = int32(len(t.nodes))
-		}
-	}
-	var kept []*node
-	for at := n.parent; at >= firstKept; at = t.nodes[at].parent {
-		kept = append(kept, &t.nodes[at])
-	}
-	history := n.after.History.Compacted()
-	history.AddMessage(e.size(), false)
-	for _, message := range slices.Backward(kept) {
-		if message.role != instructions {
-			message.addTo(&history)
-		}
-	}
-	n.after.History, n.after.Compacted = history, true
 }
