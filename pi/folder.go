@@ -63,16 +63,25 @@ func (f Folder) Settings() (Settings, error) {
 	return settings, err
 }
 
-// SessionDir returns where Pi records sessions.
-func (f Folder) SessionDir(getenv func(string) string) (string, error) {
+// SessionDir returns where Pi records sessions when it runs in project, which a relative path starts from.
+// Pi takes this one setting from a project whether it is trusted or not.
+func (f Folder) SessionDir(project string, getenv func(string) string) (string, error) {
 	if dir := getenv("PI_CODING_AGENT_SESSION_DIR"); dir != "" {
 		return f.expand(dir), nil
 	}
 	settings, err := f.Settings()
-	if settings.SessionDir != "" {
-		return f.expand(settings.SessionDir), err
+	if err != nil {
+		return "", err
 	}
-	return f.Path("sessions"), err
+	own := Folder{Dir: filepath.Join(project, ".pi")}
+	if own.read("settings.json", &settings) != nil {
+		// The parser's message can quote the file, which may be a link to a secret.
+		return "", fmt.Errorf("%s: not readable as Pi's settings", own.Path("settings.json"))
+	}
+	if settings.SessionDir != "" {
+		return f.expand(settings.SessionDir), nil
+	}
+	return f.Path("sessions"), nil
 }
 
 // Trusts reports whether the user has said that project may configure Pi.

@@ -73,9 +73,9 @@ func (a *app) replay(paths []string, f *evalFlags) error {
 		return err
 	}
 	if len(paths) == 0 {
-		dir, err := a.Folder.SessionDir(a.Getenv)
+		dir, err := a.Folder.SessionDir(a.Project, a.Getenv)
 		if err != nil {
-			return err
+			return fmt.Errorf("%w; mend it, or give the PATH of some sessions", err)
 		}
 		if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
 			return fmt.Errorf("no sessions in %s; give the PATH of some", dir)
