@@ -68,7 +68,7 @@ It runs offline, calls no model and prints no prompt text.`,
 }
 
 func (a *app) replay(paths []string, f *evalFlags) error {
-	options, err := replayOptions(f, a.Now().Location())
+	options, err := replayOptions(f, a.zone())
 	if err != nil {
 		return err
 	}
@@ -132,6 +132,15 @@ func (a *app) replay(paths []string, f *evalFlags) error {
 		return err
 	}
 	return a.applyTuning(s, report.Tuning, f.write)
+}
+
+// zone is where a replay's days and hours are read.
+func (a *app) zone() *time.Location {
+	if a.at == "" {
+		return a.now.Location()
+	}
+	// A parsed time whose offset is the local one gets the local zone, and with it summer time.
+	return time.FixedZone(a.now.Zone())
 }
 
 func replayOptions(f *evalFlags, zone *time.Location) (options eval.Options, err error) {
