@@ -112,6 +112,9 @@ const noParentKey = "\x00"
 
 // decode fills e from a line, reusing its storage.
 func decode(line []byte, e *entry) error {
+	if hasTooManyParts(line) {
+		return errTooManyParts
+	}
 	parent, blocks := noParentKey, e.Message.Content
 	clear(blocks)
 	*e = entry{ParentID: &parent}

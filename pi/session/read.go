@@ -12,9 +12,6 @@ import (
 	"pi-auto/internal/files"
 )
 
-// LineLimit is the longest line that is read. Real ones reach tens of megabytes.
-const LineLimit = 128 * files.MiB
-
 // A damaged file should not bury the report.
 const warningsPerFile = 10
 
@@ -70,6 +67,7 @@ func (r *Reader) Read(path string, input io.Reader) (*File, error) {
 	*tree = Tree{Replies: tree.Replies[:0], nodes: tree.nodes[:0], byID: tree.byID}
 	file := &File{Path: path, LastTurn: root.after}
 	number, torn := 0, 0
+scan:
 	for lines.Scan() {
 		number++
 		line := bytes.TrimSpace(lines.Bytes())
@@ -77,12 +75,17 @@ func (r *Reader) Read(path string, input io.Reader) (*File, error) {
 			continue
 		}
 		e := &tree.scratch
-		if decode(line, e) != nil {
+		switch err := decode(line, e); {
+		case file.IsSession && errors.Is(err, errTooManyParts):
+			return nil, fmt.Errorf("%s:%d: %w", path, number, err)
+		case len(tree.nodes) == mostEntries:
+			return nil, fmt.Errorf("%s:%d: the session has more than the limit of %d entries", path, number, mostEntries)
+		case err != nil:
 			// The decoder's own message can quote the line, and so a prompt.
 			if torn++; torn <= warningsPerFile {
 				file.warn(number, "torn or malformed line, skipped")
 			} else if !file.IsSession {
-				break
+				break scan
 			}
 			continue
 		}
