@@ -75,7 +75,7 @@ func applyNotes(r *router.Router, notes *session.Notes, request *router.Request)
 
 // decide fills n with a router's choices. decided, if set, sees each decision.
 func (p *Replay) decide(d *decider, r *router.Router, n *plan, decided func(step int, decision *router.Decision)) error {
-	n.routes = n.routes[:0]
+	n.reset()
 	for _, span := range p.sessions {
 		err := d.run(r, span.file.Replies, p.options.Zone, func(reply int, decision *router.Decision) {
 			n.set(span.first+reply, decision.Route)

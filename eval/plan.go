@@ -1,9 +1,8 @@
 package eval
 
 import (
-	"slices"
-
 	"pi-auto/costs"
+	"pi-auto/pi"
 	"pi-auto/router"
 )
 
@@ -11,42 +10,75 @@ import (
 // report holds a plan for each of many policies.
 type plan struct {
 	routes []planned
-	picks  []uint16
+	picks  []uint32
 	latest int
+	// A recording can name any number of models, so neither is found by a search.
+	numbers map[router.Route]int
+	caches  map[cacheKey]int
 }
 
 type planned struct {
 	router.Route
-	// cache is the number of the first route that shares this one's cache.
+	// cache is the same number for routes that share a cache.
 	cache int
 }
 
-func (p *Replay) newPlan() *plan { return &plan{picks: make([]uint16, len(p.steps))} }
+// A cacheKey has no level where a change of level keeps the cache.
+type cacheKey struct {
+	model string
+	level pi.Level
+}
+
+func (p *Replay) newPlan() *plan {
+	return &plan{picks: make([]uint32, len(p.steps)), numbers: map[router.Route]int{}, caches: map[cacheKey]int{}}
+}
+
+// reset readies the plan for another policy.
+func (n *plan) reset() {
+	n.routes = n.routes[:0]
+	clear(n.numbers)
+	clear(n.caches)
+}
 
 func (n *plan) at(step int) *planned { return &n.routes[n.picks[step]] }
 
 func (n *plan) set(step int, route router.Route) {
 	if n.latest >= len(n.routes) || n.routes[n.latest].Route != route {
-		n.latest = slices.IndexFunc(n.routes, func(known planned) bool { return known.Route == route })
+		n.latest = n.numberOf(route)
 	}
-	if n.latest < 0 {
-		n.latest = len(n.routes)
-		n.routes = append(n.routes, planned{Route: route})
-		n.routes[n.latest].cache = slices.IndexFunc(n.routes, func(known planned) bool { return route.SharesCache(known.Key, known.Level) })
+	n.picks[step] = uint32(n.latest)
+}
+
+func (n *plan) numberOf(route router.Route) int {
+	if number, known := n.numbers[route]; known {
+		return number
 	}
-	n.picks[step] = uint16(n.latest)
+	key := cacheKey{route.Key, route.Level}
+	if route.Model.Compat.SupportsMidConvoEffort {
+		key.level = pi.NoLevel
+	}
+	if _, known := n.caches[key]; !known {
+		n.caches[key] = len(n.caches)
+	}
+	n.numbers[route] = len(n.routes)
+	n.routes = append(n.routes, planned{route, n.caches[key]})
+	return len(n.routes) - 1
 }
 
 // walk visits every request with the tokens that its route is expected to find cached.
 func (p *Replay) walk(n *plan, visit func(step int, route *planned, expectedHit int)) {
-	caches := make([]costs.Cache, len(n.routes))
+	caches := make([]costs.Cache, len(n.caches))
+	// filledAt tells a cache of this session from an earlier one's, which saves clearing them all each time.
+	filledAt := make([]int, len(n.caches))
 	for _, session := range p.sessions {
-		clear(caches)
 		for i := session.first; i < session.end; i++ {
 			if s, route := &p.steps[i], n.at(i); s.Usage.Prompt() > 0 {
 				cache := &caches[route.cache]
+				if filledAt[route.cache] < session.first {
+					*cache = costs.Cache{}
+				}
 				visit(i, route, cache.Hit(s.Usage.Prompt(), s.Time, route.CacheLifetime))
-				*cache = costs.Cache{Tokens: s.Usage.Prompt(), At: s.Time}
+				*cache, filledAt[route.cache] = costs.Cache{Tokens: s.Usage.Prompt(), At: s.Time}, i
 			}
 		}
 	}

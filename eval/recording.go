@@ -57,8 +57,18 @@ func (p *Replay) priceRecording() {
 		p.warnings = append(p.warnings, fmt.Sprintf("%d of %d requests are unpriced: %s", count, p.totals.Requests, why))
 	}
 	if len(unknown) > 0 {
-		p.warnings = append(p.warnings, "no price is known, so repriced and as-recorded leave out "+strings.Join(slices.Sorted(maps.Keys(unknown)), ", "))
+		p.warnings = append(p.warnings, "no price is known, so repriced and as-recorded leave out "+someOf(unknown))
 	}
+}
+
+// someOf lists the first few names, so that a warning cannot bury the report.
+func someOf(set map[string]bool) string {
+	const shown = 10
+	names := slices.Sorted(maps.Keys(set))
+	if len(names) > shown {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+	}
+	return strings.Join(names, ", ")
 }
 
 // recordedEndpoints prices each recorded model from the pool, else the
