@@ -14,6 +14,9 @@ import (
 // The request counts after which a restart is tried.
 var restartAfter = []int{10, 20, 30, 40, 60, 80, 120, 160}
 
+// Every pair of points is tried on every task, so a long frontier is thinned.
+const mostRestartPoints = 30
+
 // A trained router knows only some of a set's tasks.
 type trained struct {
 	set    *OutcomeSet
@@ -124,7 +127,7 @@ func (t *trained) fitRestart(tasks []int) (err error) {
 		}
 		return t.measured(decision.Point).runs[task]
 	})
-	front, cheapest := t.router.Frontier(time.Time{}), math.Inf(1)
+	front, cheapest := spread(t.router.Frontier(time.Time{}), mostRestartPoints), math.Inf(1)
 	for i, first := range front {
 		for _, second := range front[i+1:] {
 			for _, after := range restartAfter {
@@ -136,4 +139,16 @@ func (t *trained) fitRestart(tasks []int) (err error) {
 		}
 	}
 	return err
+}
+
+// spread returns at most count of the items, evenly spaced from the first to the last.
+func spread[T any](items []T, count int) []T {
+	if len(items) <= count {
+		return items
+	}
+	chosen := make([]T, count)
+	for i := range chosen {
+		chosen[i] = items[i*(len(items)-1)/(count-1)]
+	}
+	return chosen
 }

@@ -54,3 +54,13 @@ func TestATaskMayBeNamedByItsNumber(t *testing.T) {
 	testkit.Check(t, err)
 	testkit.Equal(t, Figure(50), policy(t, report.Policies, "fixed:m").Quality)
 }
+
+func TestTheWorkOnASetsPointsIsBounded(t *testing.T) {
+	var rows []byte
+	for i := range mostPoints {
+		rows = fmt.Appendf(rows, "t0,m%d,,1,1,1\n", i)
+	}
+	_, err := outcomeSet(t, string(rows))
+	testkit.Fails(t, err, "outcomes.csv:1040: more than the limit of 1000 models and efforts")
+	testkit.Equal(t, []int{1, 4, 7}, spread([]int{1, 2, 3, 4, 5, 6, 7}, 3))
+}

@@ -18,6 +18,9 @@ const OutcomeLimit = 64 * files.MiB
 // A set is held as a table of points by tasks, which must fit in memory however sparse it is.
 const mostOutcomeCells = 5_000_000
 
+// Every fold builds a router over all the points, and every resample ranks them.
+const mostPoints = 1_000
+
 // An OutcomeSet is measured results of some points on the same tasks.
 type OutcomeSet struct {
 	points      []measuredPoint
@@ -132,6 +135,9 @@ func (s *OutcomeSet) add(row outcomeRow, tasks, points map[string]int) error {
 	}
 	index, known := points[point.name()]
 	if !known {
+		if len(s.points) == mostPoints {
+			return fmt.Errorf("more than the limit of %d models and efforts", mostPoints)
+		}
 		if index = len(s.points); (index+1)*len(tasks) > mostOutcomeCells {
 			return fmt.Errorf("tasks times points is more than the limit of %d", mostOutcomeCells)
 		}
