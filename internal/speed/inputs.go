@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"pi-auto/costs"
 	"pi-auto/internal/madeup"
 	"pi-auto/pi"
 )
@@ -52,6 +53,32 @@ func writeSessions(dir string, sessions, requests, bytesPerRequest int) string {
 		must(file.Close())
 	}
 	return dir
+}
+
+// writeSession makes one session of short turns, each followed by something awkward.
+func writeSession(dir string, turns int, after func(s *madeup.Session, firstPrompt, prompt string)) {
+	must(os.MkdirAll(dir, 0o755))
+	file, err := os.Create(filepath.Join(dir, "0.jsonl"))
+	must(err)
+	s := madeup.NewSession("s", madeup.Morning, madeup.Model("openai", "gpt-5.5", 5, 30, 0))
+	first := s.Say("user", "start").Leaf
+	for range turns {
+		prompt := s.Say("user", "go on").Leaf
+		after(s.Reply(costs.Usage{Input: 1_000, Output: 10}), first, prompt)
+		_, err = s.WriteTo(file)
+		must(err)
+	}
+	must(file.Close())
+}
+
+func onANewModel(s *madeup.Session, _, prompt string) { s.Model.ID = prompt }
+
+func compactNothing(s *madeup.Session, firstPrompt, _ string) {
+	s.Entry("compaction", madeup.Object{"summary": "All is kept.", "firstKeptEntryId": firstPrompt})
+}
+
+func hidePrompt(s *madeup.Session, _, prompt string) {
+	s.Entry("context_edit", madeup.Object{"targetId": prompt, "replacement": nil})
 }
 
 func megabytesIn(dir string) (megabytes float64) {
