@@ -172,7 +172,9 @@ func localDay(flag, text string, daysLater int, zone *time.Location) (time.Time,
 
 func traceCSV(rows []eval.TraceRow) ([]byte, error) {
 	for i := range rows {
-		rows[i].File, rows[i].Model = sheet.Cell(rows[i].File), sheet.Cell(rows[i].Model)
+		// A trace is shown in terminals as well as in spreadsheets.
+		rows[i].File = sheet.Cell(render.Clean(rows[i].File))
+		rows[i].Model = sheet.Cell(render.Clean(rows[i].Model))
 	}
 	return gocsv.MarshalBytes(rows)
 }

@@ -29,7 +29,7 @@ func (d document) html(plot *chart.Chart) ([]byte, error) {
 		return nil, err
 	}
 	d.Plot = template.HTML(svg) // the chart escapes its own text
-	page, err := template.New("page").Parse(pageTemplate)
+	page, err := template.New("page").Funcs(template.FuncMap{"clean": Clean}).Parse(pageTemplate)
 	if err != nil {
 		return nil, err
 	}
