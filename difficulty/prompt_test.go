@@ -1,0 +1,25 @@
+package difficulty
+
+import (
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"pi-auto/internal/testkit"
+)
+
+func FuzzAnInjectedBlockAddsNoLength(f *testing.F) {
+	for _, seed := range []string{"@high go", "<file", "<skill>a</skill>b", "你好\r\n", "@model:a/b <files>", "\xff"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, prompt string) {
+		pin, rest := CutPin(prompt)
+		if !strings.Contains(prompt, string(pin)) || !strings.HasSuffix(prompt, rest) {
+			t.Errorf("cut into %q and %q", pin, rest)
+		}
+		if utf8.ValidString(prompt) {
+			testkit.Equal(t, utf8.RuneCountInString(prompt), Text(prompt).Chars)
+		}
+		testkit.Equal(t, PromptLength(prompt), PromptLength(`<skill name="x">rules</skill>`+prompt))
+	})
+}
