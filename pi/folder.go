@@ -1,6 +1,7 @@
 package pi
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"runtime"
@@ -16,11 +17,13 @@ const settingsLimit = 4 * files.MiB
 type Folder struct {
 	Dir  string
 	Home string
+	// CloudRegion is the AWS region that Pi would use, if the environment names one.
+	CloudRegion string
 }
 
 // FindFolder locates the agent folder as Pi does.
 func FindFolder(getenv func(string) string) (Folder, error) {
-	folder := Folder{Home: getenv("HOME")}
+	folder := Folder{Home: getenv("HOME"), CloudRegion: cmp.Or(getenv("AWS_REGION"), getenv("AWS_DEFAULT_REGION"))}
 	if runtime.GOOS == "windows" {
 		folder.Home = getenv("USERPROFILE")
 	}

@@ -80,9 +80,10 @@ func (c Comparison) occasions() (needs []Need) {
 		hours = append(hours, ranking.from)
 	}
 	slices.Sort(hours)
+	reserve := c.Own.Config.Host.ReserveTokens
 	for _, hour := range slices.Compact(hours) {
 		now := time.Time{}.Add(time.Duration(math.Round(hour*60)) * time.Minute)
-		needs = append(needs, Need{Now: now}, Need{Now: now, HasImage: true})
+		needs = append(needs, Need{Now: now, Reserve: reserve}, Need{Now: now, Reserve: reserve, HasImage: true})
 	}
 	return needs
 }

@@ -54,5 +54,6 @@ func (s *server) routerFor(configText []byte) (*router.Router, error) {
 	if err != nil {
 		return nil, err
 	}
+	config.Host = s.Host()
 	return router.New(config, s.pool, library)
 }

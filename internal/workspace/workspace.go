@@ -59,7 +59,7 @@ func (w *Workspace) Tasks() task.Store { return task.StoreIn(w.Folder.Dir) }
 // Need returns a need that knows the clock and the cooldowns in force. Its
 // error is only a warning, as in quota.Store.Load.
 func (w *Workspace) Need(r *router.Router, now time.Time) (router.Need, error) {
-	need := router.Need{Now: now}
+	need := router.Need{Now: now, Reserve: r.Config.Host.ReserveTokens}
 	var err error
 	if r.Config.Quota.Enabled {
 		need.Cooldowns, err = w.Quota().Load(now)
@@ -90,6 +90,7 @@ func (w *Workspace) Settings() (Settings, error) {
 		return Settings{}, err
 	}
 	config := router.DefaultConfig()
+	config.Host = w.Host()
 	found, err := w.layers(routerFile, w.ConfigPath, func(path string, text []byte) (err error) {
 		config, err = config.Merge(path, text, library)
 		return err
@@ -98,6 +99,15 @@ func (w *Workspace) Settings() (Settings, error) {
 		config.Narrowing, err = w.untrustedFilter()
 	}
 	return Settings{config, library, found}, err
+}
+
+// Host returns what routing needs to know of Pi's own settings.
+func (w *Workspace) Host() router.Host {
+	project := w.Project
+	if w.OwnOnly {
+		project = ""
+	}
+	return router.Host{ReserveTokens: w.Folder.ReserveTokens(project, w.trusted), CloudRegion: w.Folder.CloudRegion}
 }
 
 // Policy loads model-policy.json.

@@ -177,3 +177,9 @@ test("an untrusted project's config can narrow the filter and do nothing else", 
 	await home.run(["--model", "pi-router/auto", "--no-approve", "-p", "hello"]);
 	assert.deepEqual(home.mock.take(), ["orbit/big", "acme/small"]);
 });
+
+test("a model that Pi's reserveTokens would make it compact for is passed over", async (t) => {
+	const home = await Home.create(t, { settings: { compaction: { reserveTokens: 80000 } } });
+	await home.run(["--model", "pi-router/auto", "-p", "hello"]);
+	assert.deepEqual(home.mock.take(), ["acme/mid"]);
+});
