@@ -57,7 +57,7 @@ func (a *app) serveCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "serve",
 		Short:   "Answer the extension's requests, as JSON lines on stdin and stdout",
-		Example: `  echo '{"v":1,"id":1,"method":"task.config"}' | pi-auto serve`,
+		Example: `  echo '{"v":2,"id":1,"method":"task.config"}' | pi-auto serve`,
 		Args:    cobra.NoArgs,
 		RunE: a.action(func(*cobra.Command, []string) error {
 			now := a.Now

@@ -19,7 +19,7 @@ import (
 )
 
 // ProtocolVersion changes when a request or a result changes its meaning.
-const ProtocolVersion = 1
+const ProtocolVersion = 2
 
 type request struct {
 	Version int             `json:"v"`

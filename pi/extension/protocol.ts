@@ -1,7 +1,7 @@
 // The messages of `pi-auto serve`. docs/architecture.md describes each method.
 import type { ModelThinkingLevel } from "@earendil-works/pi-ai";
 
-const PROTOCOL_VERSION = 1;
+const PROTOCOL_VERSION = 2;
 
 export type ProfileName = "fast" | "balanced" | "frontier" | "fav";
 export type TaskRouteErrorCode = "config-missing" | "config-disabled" | "profile-missing" | "no-route";
