@@ -24,7 +24,7 @@ func TestASlugFindsTheProvidersModel(t *testing.T) {
 		{"Claude 4 Sonnet (Reasoning)", "claude-4-sonnet-thinking", "claude-sonnet-4", pi.NoLevel},
 		{"Claude 3.5 Sonnet (Oct '24)", "claude-35-sonnet", "claude-3-5-sonnet-20241022", pi.NoLevel},
 		{"Claude Opus 5 (Adaptive Reasoning, Max Effort)", "claude-opus-5-adaptive", "claude-opus-5", pi.Max},
-		{"Claude Opus 5 (Non-reasoning, Low Effort)", "claude-opus-5-non-reasoning-low-effort", "claude-opus-5", pi.Off},
+		{"Claude Opus 5 (Non-reasoning)", "claude-opus-5-non-reasoning-low-effort", "claude-opus-5", pi.Off},
 		{"Nova 2.0 Lite (medium)", "nova-2-0-lite-reasoning-medium", "nova-2.0-lite", pi.Medium},
 		{"GPT-6.2 Sol", "gpt-6-2-sol-xhigh", "gpt-6.2-sol", pi.XHigh},
 		{"GPT-6.1 Terra", "gpt-6-1-terra-non-reasoning", "gpt-6.1-terra", pi.Off},

@@ -111,7 +111,8 @@ func TestAnImportThatWouldSlowEveryCommandIsRefused(t *testing.T) {
 func FuzzAnImportCanBeStoredAndRanked(f *testing.F) {
 	f.Add("model;effort;intelligence;price_blended_usd_per_mtok;index_cost_usd\nm;low;40,5;1;1e-320\nm;high;50;1;2\n")
 	f.Add("instance_id,model,resolved,agent_cost_usd\na,m-high,True,1e308\nb,m-high,True,1e308\n")
-	f.Add(`{"data": [` + aaEntry("M (high)", "m-high") + "," + strings.Replace(aaEntry("", "n"), ": 1,", ": 1e308,", 1) + "]}")
+	absurd := strings.Replace(aaEntry("", "n"), ": 1,", ": 1e308,", 1)
+	f.Add(`{"data": [` + aaEntry("M (high)", "m-high") + "," + absurd + "]}")
 	f.Fuzz(func(t *testing.T, text string) {
 		parsed, err := ParseImport("t", []byte(text))
 		if err != nil {
@@ -123,7 +124,8 @@ func FuzzAnImportCanBeStoredAndRanked(f *testing.F) {
 		testkit.Check(t, err)
 		for _, row := range parsed.Rows {
 			rows, _ := edition.Match(canonical.NameOf("", row.Model))
-			if cost := edition.Cost(row); row.Model == "" || len(rows) == 0 || !(cost >= 0 && cost <= 2*costs.Largest) {
+			cost := edition.Cost(row)
+			if row.Model == "" || len(rows) == 0 || !(cost >= 0 && cost <= 2*costs.Largest) {
 				t.Errorf("%+v costs %v and matches %v", row, cost, rows)
 			}
 		}

@@ -9,7 +9,8 @@ import (
 )
 
 func FuzzAnInjectedBlockAddsNoLength(f *testing.F) {
-	for _, seed := range []string{"@high go", "<file", "<skill>a</skill>b", "你好\r\n", "@model:a/b <files>", "\xff"} {
+	seeds := []string{"@high go", "<file", "<skill>a</skill>b", "你好\r\n", "@model:a/b <files>", "\xff"}
+	for _, seed := range seeds {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, prompt string) {

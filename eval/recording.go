@@ -53,8 +53,9 @@ func (p *Replay) priceRecording() {
 		}
 	})
 	if count := p.totals.Recorded.Unpriced; count > 0 {
-		const why = "their recorded cost is zero, negative or absurd, and is left out of the bill"
-		p.warnings = append(p.warnings, fmt.Sprintf("%d of %d requests are unpriced: %s", count, p.totals.Requests, why))
+		const unpriced = "%d of %d requests are unpriced: " +
+			"their recorded cost is zero, negative or absurd, and is left out of the bill"
+		p.warnings = append(p.warnings, fmt.Sprintf(unpriced, count, p.totals.Requests))
 	}
 	if len(unknown) > 0 {
 		p.warnings = append(p.warnings, "no price is known, so repriced and as-recorded leave out "+someOf(unknown))

@@ -24,7 +24,7 @@ func itemsIn(text []byte) int {
 // unknown keys.
 func Unmarshal(name string, text []byte, into any) error {
 	if itemsIn(text) > mostItems {
-		return fmt.Errorf("%s: more than the limit of %d items, counted by commas and opening brackets", name, mostItems)
+		return fmt.Errorf("%s: more than the limit of %d items, counted by commas and brackets", name, mostItems)
 	}
 	// Most such files are plain JSON, and building a syntax tree for the pool
 	// would be the largest part of the work of `route`.

@@ -62,7 +62,7 @@ func shapes(dir string) {
 		{"eval --tune, 47,000 requests", func(n int) { writeSessions(dir, 54*n, 87, usualBytes) }, piAuto("eval", dir, "--tune")},
 		{"route --session, 100 MB", func(n int) { writeSessions(dir, 1, 1_330*n, usualBytes) }, piAuto("route", "--session", filepath.Join(dir, "project", "0.jsonl"))},
 		{"eval, 50,000 model names", func(n int) { writeSession(dir, 5_000*n, onANewModel) }, evaluate},
-		{"eval, 50,000 compactions that keep all", func(n int) { writeSession(dir, 5_000*n, compactNothing) }, evaluate},
+		{"eval, 50,000 compactions", func(n int) { writeSession(dir, 5_000*n, compactNothing) }, evaluate},
 		{"eval, 50,000 context edits", func(n int) { writeSession(dir, 5_000*n, hidePrompt) }, evaluate},
 	} {
 		fmt.Print(shape.name)

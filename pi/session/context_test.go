@@ -1,7 +1,6 @@
 package session
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
@@ -72,7 +71,10 @@ func TestACompactionKeepsWhatPiKeeps(t *testing.T) {
 				s.Entry("compaction", madeup.Object{"summary": text, "firstKeptEntryId": branch[at].id})
 				var want difficulty.History
 				want.AddMessage(difficulty.Content{Chars: next.chars}, false)
-				for _, kept := range slices.DeleteFunc(slices.Clone(branch[at:]), func(e step) bool { return e.target != "" }) {
+				for _, kept := range branch[at:] {
+					if kept.target != "" {
+						continue
+					}
 					for _, later := range branch {
 						if later.target == kept.id {
 							kept.chars = later.chars

@@ -27,5 +27,5 @@ func TestAToolsOwnDataHasNoLimitOnParts(t *testing.T) {
 
 func TestASessionOfCountlessEntriesIsRefused(t *testing.T) {
 	_, err := new(Reader).Read("s.jsonl", strings.NewReader(newSession().String()+strings.Repeat("{}\n", mostEntries)))
-	testkit.Fails(t, err, "s.jsonl:500001: the session has more than the limit of 500000 entries")
+	testkit.Fails(t, err, "s.jsonl:500001: more than the limit of 500000 entries")
 }

@@ -79,7 +79,7 @@ scan:
 		case file.IsSession && errors.Is(err, errTooManyParts):
 			return nil, fmt.Errorf("%s:%d: %w", path, number, err)
 		case len(tree.nodes) == mostEntries:
-			return nil, fmt.Errorf("%s:%d: the session has more than the limit of %d entries", path, number, mostEntries)
+			return nil, fmt.Errorf("%s:%d: more than the limit of %d entries", path, number, mostEntries)
 		case err != nil:
 			// The decoder's own message can quote the line, and so a prompt.
 			if torn++; torn <= warningsPerFile {

@@ -113,8 +113,9 @@ func FuzzAnyLineIsReadOrSkipped(f *testing.F) {
 	for line := range strings.Lines(newSession().Turn("a\nb", 2).Entry("compaction", madeup.Object{"summary": "\x1b", "firstKeptEntryIndex": 2}).String()) {
 		f.Add(line)
 	}
-	f.Add(`{"type":"context_edit","id":"e","parentId":"s-2","targetId":"s-1","replacement":{"content":[{"type":"image"}]}}`)
-	f.Add(`{"type":"custom","customType":"pi-auto.hold","data":{"model":"a/b"},"size":{"chars":-1},"usage":{"cost":{"total":1}}}`)
+	f.Add(`{"type":"context_edit","targetId":"s-1","replacement":{"content":[{"type":"image"}]}}`)
+	f.Add(`{"type":"custom","customType":"pi-auto.hold","data":{"model":"a/b"}}`)
+	f.Add(`{"type":"custom_message","size":{"chars":-1},"usage":{"cost":{"total":1}}}`)
 	f.Fuzz(func(t *testing.T, line string) {
 		file := read(t, newSession().Turn("one", 1).String()+line+"\n"+newSession().Turn("two", 1).String())
 		testkit.Equal(t, true, len(file.Replies) >= 2)

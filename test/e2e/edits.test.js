@@ -4,7 +4,8 @@ import { Home, reading } from "./home.js";
 
 const editing = (replacement) => `export default (pi) => pi.on("agent_before_settle", (event) => {
 	const results = event.context.contextEntries.filter(({ messages }) => messages[0]?.role === "toolResult");
-	const edits = results.map(({ sourceEntry }) => ({ type: "context_edit", targetId: sourceEntry.id, replacement: ${replacement} }));
+	const edit = { type: "context_edit", replacement: ${replacement} };
+	const edits = results.map(({ sourceEntry }) => ({ ...edit, targetId: sourceEntry.id }));
 	return { entries: [...event.entries, ...edits] };
 });`;
 
