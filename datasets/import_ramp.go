@@ -35,17 +35,17 @@ func parseRampResults(name string, text []byte) (Import, error) {
 	tallies := map[Row]*tally{}
 	parsed, others := Import{Source: SourceNamed("ramp")}, 0
 	for i, result := range results {
+		var row Row
+		row.Model, row.Effort = cutEffortSuffix(result.Model)
 		switch {
 		case table.Has("harness") && !strings.EqualFold(result.Harness, sharedHarness):
 			others++
 			continue
-		case result.Model == "":
+		case row.Model == "":
 			return Import{}, table.Errorf(i, "the model is missing")
 		case result.Resolved.Value > 1:
 			return Import{}, table.Errorf(i, "resolved must be True or False")
 		}
-		var row Row
-		row.Model, row.Effort = cutEffortSuffix(result.Model)
 		if tallies[row] == nil {
 			tallies[row], parsed.Rows = &tally{}, append(parsed.Rows, row)
 		}

@@ -85,6 +85,11 @@ func TestAnEditionOfVersionOneOpensWithScaledBands(t *testing.T) {
 	testkit.Equal(t, editions[1].Bands, editions[0].Bands) // ramp-v2 has the same best score
 }
 
+func TestAResultNeedsMoreThanAProviderAndAnEffort(t *testing.T) {
+	_, err := ParseImport("t", []byte("instance_id,model,resolved,agent_cost_usd\na,acme/-high,True,1\n"))
+	testkit.Fails(t, err, "t:2: the model is missing")
+}
+
 func TestTheHeaderDecidesTheShape(t *testing.T) {
 	for _, text := range []string{
 		"model,resolve_rate,cost_per_task_usd,note\nm,50,2,one instance timed out\n",
