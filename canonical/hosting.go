@@ -18,6 +18,12 @@ var hostingTags = []string{
 	"zai-org",
 }
 
+// NamesAHost reports whether an id has a tag that says where the model runs.
+func NamesAHost(id string) bool {
+	id = strings.ToLower(strings.TrimSpace(id))
+	return cutHosting(id) != id
+}
+
 // cutHosting removes the tags that say where a model runs, and keeps the others.
 func cutHosting(name string) string {
 	model, tags, tagged := strings.Cut(name, ":")

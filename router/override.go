@@ -3,6 +3,7 @@ package router
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -21,7 +22,8 @@ func newOverrideSet(overrides map[string]Override) *overrideSet {
 	for _, key := range slices.Sorted(maps.Keys(overrides)) {
 		lower := strings.ToLower(strings.TrimSpace(key))
 		set.keys[lower] = append(set.keys[lower], key)
-		if !strings.Contains(key, "/") {
+		// A key with a provider or a host is not about the same model elsewhere.
+		if !strings.Contains(key, "/") && !canonical.NamesAHost(key) {
 			name := canonical.NameOf("", key).Common
 			set.byName[name] = append(set.byName[name], key)
 		}
@@ -34,7 +36,12 @@ func (s *overrideSet) keysOf(e *Endpoint) []string {
 	if len(s.byKey) == 0 {
 		return nil
 	}
-	return slices.Concat(s.keys[strings.ToLower(e.Key)], s.keys[strings.ToLower(e.Model.ID)], s.byName[e.name.Own], s.byName[e.name.Common])
+	id := strings.ToLower(e.Model.ID)
+	keys := slices.Concat(s.keys[strings.ToLower(e.Key)], s.keys[id])
+	if canonical.NamesAHost(id) {
+		keys = append(keys, s.keys[path.Base(id)]...)
+	}
+	return slices.Concat(keys, s.byName[e.name.Own], s.byName[e.name.Common])
 }
 
 // of merges an endpoint's entries. For each field the most specific one wins.
