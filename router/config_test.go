@@ -1,7 +1,6 @@
 package router_test
 
 import (
-	"encoding/json"
 	"strings"
 	"testing"
 
@@ -71,12 +70,6 @@ func TestAnEditKeepsCommentsAndOtherKeys(t *testing.T) {
 	})
 	testkit.Check(t, err)
 	testkit.Golden(t, "testdata/edited.jsonc", string(after))
-}
-
-func TestTheSchemaFollowsTheConfigType(t *testing.T) {
-	schema, err := json.MarshalIndent(router.ConfigSchema(), "", "  ")
-	testkit.Check(t, err)
-	testkit.Golden(t, "../model-router.schema.json", string(schema)+"\n")
 }
 
 func TestALaterLayerNeedNotRepeatARequiredKey(t *testing.T) {

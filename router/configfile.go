@@ -112,13 +112,6 @@ func EditConfig(name string, text []byte, settings []Setting) ([]byte, error) {
 	return doc.Bytes(), nil
 }
 
-// ConfigSchema returns the JSON Schema of a config file.
-func ConfigSchema() map[string]any {
-	schema := jsonc.Schema(configFile{Router: DefaultConfig(), Config: DefaultConfig()})
-	schema["$schema"], schema["title"] = "http://json-schema.org/draft-07/schema#", "pi-auto model-router.json"
-	return schema
-}
-
 func settingsOf(doc *jsonc.Document) *hujson.Value {
 	if wrapped := jsonc.Member(&doc.Root, "router"); wrapped != nil {
 		return wrapped

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -10,7 +11,6 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"pi-auto/internal/testkit"
-	"pi-auto/router"
 )
 
 var (
@@ -89,5 +89,7 @@ func TestEverySettingIsInTheManual(t *testing.T) {
 			}
 		}
 	}
-	visit(router.ConfigSchema())
+	var schema any
+	testkit.Check(t, json.Unmarshal([]byte(testkit.Read(t, "../../model-router.schema.json")), &schema))
+	visit(schema)
 }

@@ -21,7 +21,7 @@ type Enum interface {
 
 // Decode lays v over what into already holds, key by key; a list replaces a
 // list. Anything unknown, mistyped or out of range is an error. Struct tags
-// state the rules, and Schema publishes the same ones:
+// state the rules, and the schema for editors is made from the same ones:
 //
 //	min, max, above   bounds of a number, or of each number in a list
 //	required          the key must be present, here or in a lower layer
