@@ -12,7 +12,7 @@ import (
 	"pi-auto/canonical"
 	"pi-auto/costs"
 	"pi-auto/frontier"
-	"pi-auto/pi"
+	"pi-auto/model"
 )
 
 // A Source is a publisher of benchmark results.
@@ -39,15 +39,15 @@ type Scale struct {
 
 // A Row is one model at one effort. A zero figure is an unknown one.
 type Row struct {
-	Model        string   `json:"model"`
-	Effort       pi.Level `json:"effort,omitempty"`
-	Quality      float64  `json:"quality"`
-	CostPerTask  float64  `json:"costPerTask,omitempty"`
-	PriceBlended float64  `json:"priceBlended,omitempty"`
-	IndexCost    float64  `json:"indexCost,omitempty"`
-	TPS          float64  `json:"tps,omitempty"`
-	Coding       float64  `json:"coding,omitempty"`
-	Agentic      float64  `json:"agentic,omitempty"`
+	Model        string      `json:"model"`
+	Effort       model.Level `json:"effort,omitempty"`
+	Quality      float64     `json:"quality"`
+	CostPerTask  float64     `json:"costPerTask,omitempty"`
+	PriceBlended float64     `json:"priceBlended,omitempty"`
+	IndexCost    float64     `json:"indexCost,omitempty"`
+	TPS          float64     `json:"tps,omitempty"`
+	Coding       float64     `json:"coding,omitempty"`
+	Agentic      float64     `json:"agentic,omitempty"`
 }
 
 // plausible returns the row with any absurd figure as an unknown one.

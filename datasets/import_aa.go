@@ -10,7 +10,7 @@ import (
 	"pi-auto/canonical"
 	"pi-auto/costs"
 	"pi-auto/internal/jsonc"
-	"pi-auto/pi"
+	"pi-auto/model"
 )
 
 // aaReply covers both the legacy and the free endpoint.
@@ -93,28 +93,28 @@ func (m *aaModel) point() Row {
 	row.Model, run = cutRun(canonical.Normalize(m.Slug), title)
 	notes += run
 	for _, word := range wordsOf(notes) {
-		row.Effort = cmp.Or(row.Effort, pi.LevelNamed(word))
+		row.Effort = cmp.Or(row.Effort, model.LevelNamed(word))
 	}
 	if strings.Contains(notes, "non-reasoning") {
-		row.Effort = pi.Off
+		row.Effort = model.Off
 	}
 	return row
 }
 
 // cutRun splits a slug into the model and how it was run. A word that the title has too stays
 // with the model, as "max", "medium" or "thinking" can be part of its own name.
-func cutRun(slug, title string) (model, run string) {
+func cutRun(slug, title string) (key, run string) {
 	words, own := strings.Split(slug, "-"), wordsOf(title)
 	for range min(len(words)-1, len(runWords)) {
 		last := words[len(words)-1]
-		isRun := slices.Contains(runWords, last) || title != "" && pi.LevelNamed(last) != pi.NoLevel
+		isRun := slices.Contains(runWords, last) || title != "" && model.LevelNamed(last) != model.NoLevel
 		if !isRun || occurrences(words, last) <= occurrences(own, last) {
 			break
 		}
 		words = words[:len(words)-1]
 	}
-	model = strings.Join(words, "-")
-	return model, slug[len(model):]
+	key = strings.Join(words, "-")
+	return key, slug[len(key):]
 }
 
 func wordsOf(text string) []string {

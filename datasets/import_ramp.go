@@ -7,7 +7,7 @@ import (
 
 	"pi-auto/canonical"
 	"pi-auto/internal/sheet"
-	"pi-auto/pi"
+	"pi-auto/model"
 )
 
 // Other harnesses differ from model to model, so their results do not compare.
@@ -69,11 +69,11 @@ func parseRampResults(name string, text []byte) (Import, error) {
 }
 
 // cutEffortSuffix splits a name such as "fireworks_ai/glm-5p1-high".
-func cutEffortSuffix(id string) (string, pi.Level) {
+func cutEffortSuffix(id string) (string, model.Level) {
 	dash := strings.LastIndexByte(id, '-')
-	effort := pi.LevelNamed(strings.ToLower(id[dash+1:]))
-	if dash < 0 || effort == pi.NoLevel {
-		return canonical.Normalize(id), pi.NoLevel
+	effort := model.LevelNamed(strings.ToLower(id[dash+1:]))
+	if dash < 0 || effort == model.NoLevel {
+		return canonical.Normalize(id), model.NoLevel
 	}
 	return canonical.Normalize(id[:dash]), effort
 }

@@ -11,7 +11,7 @@ import (
 	"pi-auto/costs"
 	"pi-auto/frontier"
 	"pi-auto/internal/testkit"
-	"pi-auto/pi"
+	"pi-auto/model"
 )
 
 func imported(t *testing.T, text string) Import {
@@ -28,7 +28,7 @@ func TestATableReadsTheSameAsSpreadsheetsSaveIt(t *testing.T) {
 		"model,effort,resolve_rate,cost_per_task_usd\n# new\n#m-1,high,90,1\nm-1.5,high,80.5,1.25\n",
 		"sep=\t\nmodel\teffort\tresolve_rate\tcost_per_task_usd\n m-1.5 \thigh\t80.5%\t$1.25",
 	} {
-		testkit.Equal(t, []Row{{Model: "m-1.5", Effort: pi.High, Quality: 80.5, CostPerTask: 1.25}}, imported(t, text).Rows)
+		testkit.Equal(t, []Row{{Model: "m-1.5", Effort: model.High, Quality: 80.5, CostPerTask: 1.25}}, imported(t, text).Rows)
 	}
 }
 
@@ -38,7 +38,7 @@ a,fireworks_ai/glm-5p1-high,mini-swe-agent,True,1
 b,fireworks_ai/glm-5p1-high,mini-swe-agent,False,3
 a,fireworks_ai/glm-5p1-high,another,True,50
 `)
-	testkit.Equal(t, []Row{{Model: "glm-5-1", Effort: pi.High, Quality: 50, CostPerTask: 2}}, parsed.Rows)
+	testkit.Equal(t, []Row{{Model: "glm-5-1", Effort: model.High, Quality: 50, CostPerTask: 2}}, parsed.Rows)
 	testkit.Equal(t, []any{"ramp", 1}, []any{parsed.Source.Name, len(parsed.Notes)})
 }
 
@@ -50,7 +50,7 @@ func TestAnAPIReplyGivesModelsAndEfforts(t *testing.T) {
 			"pricing": {"price_1m_input_tokens": 1, "price_1m_output_tokens": 5}},
 		{"name": "Unscored", "slug": "unscored", "evaluations": {"artificial_analysis_intelligence_index": null}}]}`)
 	testkit.Equal(t, []Row{
-		{Model: "made-up-2", Effort: pi.Low, Quality: 40, CostPerTask: 0.5, TPS: 90}, {Model: "made-up-max", Effort: pi.Off, Quality: 30, PriceBlended: 2},
+		{Model: "made-up-2", Effort: model.Low, Quality: 40, CostPerTask: 0.5, TPS: 90}, {Model: "made-up-max", Effort: model.Off, Quality: 30, PriceBlended: 2},
 	}, parsed.Rows)
 }
 
@@ -80,7 +80,7 @@ func TestAnEditionOfVersionOneOpensWithScaledBands(t *testing.T) {
 	testkit.Check(t, err)
 	editions, _, err := library.Select("ramp")
 	testkit.Check(t, err)
-	testkit.Equal(t, []Row{{"m", pi.High, 75, 2, 3, 4, 5, 6, 7}}, editions[0].Rows)
+	testkit.Equal(t, []Row{{"m", model.High, 75, 2, 3, 4, 5, 6, 7}}, editions[0].Rows)
 	testkit.Equal(t, frontier.Bands{0, 64.4, 68.7, 73}, editions[0].Bands)
 	testkit.Equal(t, editions[1].Bands, editions[0].Bands) // ramp-v2 has the same best score
 }

@@ -6,7 +6,7 @@ import (
 
 	"pi-auto/canonical"
 	"pi-auto/internal/sheet"
-	"pi-auto/pi"
+	"pi-auto/model"
 )
 
 // tableRow is a line of a CSV in the format of the bundled ones.
@@ -42,7 +42,7 @@ func parseTable(name string, text []byte) (rows []Row, source string, err error)
 	}
 	type point struct {
 		model  string
-		effort pi.Level
+		effort model.Level
 	}
 	seen := make(map[point]bool, len(lines))
 	for i, line := range lines {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"pi-auto/pi"
+	"pi-auto/model"
 	"pi-auto/router"
 )
 
@@ -38,7 +38,7 @@ func (p *Replay) baselines() ([]baseline, error) {
 	baselines, failures := make([]baseline, len(points)), make([]error, len(points))
 	inParallel(len(points), func(d *decider, i int) {
 		d.ignoreUser = true
-		baselines[i] = baseline{points[i].Route(pi.NoLevel), p.newPlan()}
+		baselines[i] = baseline{points[i].Route(model.NoLevel), p.newPlan()}
 		failures[i] = p.decide(d, p.router.WithPolicy(fixedPolicy(points[i])), baselines[i].plan, nil)
 	})
 	return baselines, errors.Join(failures...)

@@ -13,7 +13,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"pi-auto/pi/session"
+	"pi-auto/hosts/pi/session"
 )
 
 // A Corpus is sessions that have been read, oldest first, so that an entry

@@ -6,7 +6,7 @@ import (
 
 	"pi-auto/costs"
 	"pi-auto/frontier"
-	"pi-auto/pi/session"
+	"pi-auto/hosts/pi/session"
 	"pi-auto/router"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"pi-auto/datasets"
 	"pi-auto/difficulty"
-	"pi-auto/pi"
+	"pi-auto/model"
 	"pi-auto/router"
 )
 
@@ -54,16 +54,16 @@ func meanOver(tasks []int, runOf func(task int) run) (mean Spot, known bool) {
 func (s *OutcomeSet) train(policy router.Policy, tasks []int) (*trained, error) {
 	t := &trained{set: s, points: map[datasets.Row]*measuredPoint{}}
 	var rows []datasets.Row
-	var pool []pi.Model
+	var pool []model.Model
 	for i := range s.points {
 		point := &s.points[i]
 		if mean, known := meanOver(tasks, func(task int) run { return point.runs[task] }); known {
 			t.points[datasets.Row{Model: point.model, Effort: point.effort}] = point
 			// In a table a cost of zero means unknown.
 			rows = append(rows, datasets.Row{Model: point.model, Effort: point.effort, Quality: mean.Quality, CostPerTask: max(mean.Cost, 1e-12)})
-			pool = append(pool, pi.Model{
+			pool = append(pool, model.Model{
 				Provider: "measured", ID: point.model, Reasoning: true, ContextWindow: math.MaxInt32,
-				ThinkingLevelMap: pi.LevelMap{XHigh: pi.Mapped, Max: pi.Mapped},
+				ThinkingLevelMap: model.LevelMap{XHigh: model.Mapped, Max: model.Mapped},
 			})
 		}
 	}

@@ -9,7 +9,7 @@ import (
 
 	"pi-auto/internal/files"
 	"pi-auto/internal/sheet"
-	"pi-auto/pi"
+	"pi-auto/model"
 )
 
 // OutcomeLimit is the size limit of each file of an outcome set.
@@ -32,7 +32,7 @@ type OutcomeSet struct {
 
 type measuredPoint struct {
 	model  string
-	effort pi.Level
+	effort model.Level
 	runs   []run // by task
 }
 
@@ -153,7 +153,7 @@ func (s *OutcomeSet) add(row outcomeRow, tasks, points map[string]int) error {
 }
 
 func (p *measuredPoint) name() string {
-	if p.effort == pi.NoLevel {
+	if p.effort == model.NoLevel {
 		return p.model
 	}
 	return p.model + ":" + p.effort.String()

@@ -2,7 +2,7 @@ package eval
 
 import (
 	"pi-auto/costs"
-	"pi-auto/pi"
+	"pi-auto/model"
 	"pi-auto/router"
 )
 
@@ -26,7 +26,7 @@ type planned struct {
 // A cacheKey has no level where a change of level keeps the cache.
 type cacheKey struct {
 	model string
-	level pi.Level
+	level model.Level
 }
 
 func (p *Replay) newPlan() *plan {
@@ -55,7 +55,7 @@ func (n *plan) numberOf(route router.Route) int {
 	}
 	key := cacheKey{route.Key, route.Level}
 	if route.Model.Compat.SupportsMidConvoEffort {
-		key.level = pi.NoLevel
+		key.level = model.NoLevel
 	}
 	if _, known := n.caches[key]; !known {
 		n.caches[key] = len(n.caches)

@@ -5,18 +5,18 @@ import (
 	"testing"
 
 	"pi-auto/costs"
-	"pi-auto/internal/madeup"
-	"pi-auto/internal/routertest"
 	"pi-auto/internal/testkit"
-	"pi-auto/pi"
+	"pi-auto/model"
 	"pi-auto/router"
+	"pi-auto/test/madeup"
+	"pi-auto/test/routertest"
 )
 
 func TestAPlanTellsAnyNumberOfRoutesApart(t *testing.T) {
 	const count = 1<<16 + 1
 	n := (&Replay{steps: make([]step, count)}).newPlan()
 	for i := range count {
-		endpoint := &router.Endpoint{Key: fmt.Sprint(i), Model: &pi.Model{}}
+		endpoint := &router.Endpoint{Key: fmt.Sprint(i), Model: &model.Model{}}
 		n.set(i, router.Route{Point: &router.Point{Endpoint: endpoint}})
 	}
 	testkit.Equal(t, []any{"65536", count - 1}, []any{n.at(count - 1).Key, n.at(count - 1).cache})

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"testing"
 
-	"pi-auto/internal/routertest"
 	"pi-auto/internal/testkit"
 	"pi-auto/pi/catalog"
+	"pi-auto/test/routertest"
 )
 
 // The corpus that docs/figures.md describes is other people's, and is not in the repository.

@@ -8,9 +8,9 @@ import (
 	"unique"
 
 	"pi-auto/costs"
-	"pi-auto/pi"
+	"pi-auto/hosts/pi/session"
+	"pi-auto/model"
 	"pi-auto/pi/catalog"
-	"pi-auto/pi/session"
 	"pi-auto/router"
 )
 
@@ -81,14 +81,14 @@ func (p *Replay) recordedEndpoints() map[modelName]*router.Endpoint {
 		if bills[s.Model] == nil {
 			bills[s.Model] = &billSum{}
 			if name := s.Model.Value(); p.router.Endpoint(name.Key()) == nil {
-				providers[pi.BaseProvider(name.Provider)] = true
+				providers[model.BaseProvider(name.Provider)] = true
 			}
 		}
 		bills[s.Model].add(s.Reply)
 	}
-	listed := map[session.ModelName]pi.Model{}
-	for _, model := range catalog.Models(func(provider string) bool { return providers[provider] }) {
-		listed[session.ModelName{Provider: model.Provider, ID: model.ID}] = model
+	listed := map[session.ModelName]model.Model{}
+	for _, m := range catalog.Models(func(provider string) bool { return providers[provider] }) {
+		listed[session.ModelName{Provider: m.Provider, ID: m.ID}] = m
 	}
 
 	endpoints := make(map[modelName]*router.Endpoint, len(bills))
@@ -96,17 +96,17 @@ func (p *Replay) recordedEndpoints() map[modelName]*router.Endpoint {
 		name := handle.Value()
 		e := p.router.Endpoint(name.Key())
 		if e == nil {
-			model, known := listed[session.ModelName{Provider: pi.BaseProvider(name.Provider), ID: name.ID}]
+			m, known := listed[session.ModelName{Provider: model.BaseProvider(name.Provider), ID: name.ID}]
 			if !known {
-				model = pi.Model{ID: name.ID, Reasoning: true, ThinkingLevelMap: pi.LevelMap{XHigh: pi.Mapped, Max: pi.Mapped}}
+				m = model.Model{ID: name.ID, Reasoning: true, ThinkingLevelMap: model.LevelMap{XHigh: model.Mapped, Max: model.Mapped}}
 			}
-			model.Provider = name.Provider
-			e = p.router.Rate(model)
+			m.Provider = name.Provider
+			e = p.router.Rate(m)
 		}
 		if implied := sum.rates(); !e.Priced && implied.Listed() {
-			model := *e.Model
-			model.Cost = costs.Prices{Rates: implied}
-			e = p.router.Rate(model)
+			m := *e.Model
+			m.Cost = costs.Prices{Rates: implied}
+			e = p.router.Rate(m)
 		}
 		endpoints[handle] = e
 	}

@@ -5,7 +5,7 @@ import (
 	"math"
 	"time"
 
-	"pi-auto/pi/session"
+	"pi-auto/hosts/pi/session"
 	"pi-auto/router"
 )
 

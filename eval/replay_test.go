@@ -10,11 +10,11 @@ import (
 	"pgregory.net/rapid"
 
 	"pi-auto/costs"
-	"pi-auto/internal/madeup"
-	"pi-auto/internal/routertest"
+	"pi-auto/hosts/pi/session"
 	"pi-auto/internal/testkit"
-	"pi-auto/pi/session"
 	"pi-auto/router"
+	"pi-auto/test/madeup"
+	"pi-auto/test/routertest"
 )
 
 var utc = Options{Zone: time.UTC, Slope: 1}

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"time"
 
-	"pi-auto/pi"
-	"pi-auto/pi/session"
+	"pi-auto/hosts/pi/session"
+	"pi-auto/model"
 	"pi-auto/router"
 )
 
@@ -42,6 +42,6 @@ func Resume(r *router.Router, moment *session.Moment, replies []session.Reply, n
 	}
 	state := &request.State
 	*state = d.states[moment.LastReply]
-	state.Model, state.Level, state.Since = "", pi.NoLevel, 0 // those choices were never made
+	state.Model, state.Level, state.Since = "", model.NoLevel, 0 // those choices were never made
 	return request, nil
 }

@@ -9,10 +9,10 @@ import (
 
 	"pi-auto/difficulty"
 	"pi-auto/frontier"
-	"pi-auto/internal/madeup"
-	"pi-auto/internal/routertest"
 	"pi-auto/internal/testkit"
 	"pi-auto/router"
+	"pi-auto/test/madeup"
+	"pi-auto/test/routertest"
 )
 
 const twoModels = `{"modelFilter": {"include": ["mid", "big"]}, "modelOverrides": {"acme/mid": {"intelligence": 50}}}`

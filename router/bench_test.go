@@ -6,17 +6,17 @@ import (
 
 	"pi-auto/costs"
 	"pi-auto/difficulty"
-	"pi-auto/internal/madeup"
-	"pi-auto/internal/routertest"
-	"pi-auto/pi"
+	"pi-auto/model"
 	"pi-auto/pi/catalog"
 	"pi-auto/router"
 	"pi-auto/router/subagent"
 	"pi-auto/router/task"
+	"pi-auto/test/madeup"
+	"pi-auto/test/routertest"
 )
 
 func BenchmarkDecide(b *testing.B) {
-	for _, pool := range [][]pi.Model{catalog.Models(catalog.IsMaker), modelsOf()} {
+	for _, pool := range [][]model.Model{catalog.Models(catalog.IsMaker), modelsOf()} {
 		r := routertest.New(b, pool)
 		run := func(name string, decide func() error) {
 			b.Run(fmt.Sprintf("models=%d/%s", len(pool), name), func(b *testing.B) {
@@ -33,7 +33,7 @@ func BenchmarkDecide(b *testing.B) {
 				request.History.AddResponse(difficulty.Content{}, 90_000, 400)
 			}
 			request.History.AddPrompt(difficulty.Content{Chars: 400}, 400)
-			request.Previous = router.Previous{Model: "openai/gpt-6.3-astra", Level: pi.High, Cache: costs.Cache{Tokens: 90_000, At: request.Now.UnixMilli()}}
+			request.Previous = router.Previous{Model: "openai/gpt-6.3-astra", Level: model.High, Cache: costs.Cache{Tokens: 90_000, At: request.Now.UnixMilli()}}
 			run(fmt.Sprint("turn/messages=", messages), func() error {
 				_, err := r.Decide(&request)
 				return err

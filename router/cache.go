@@ -3,7 +3,7 @@ package router
 import (
 	"math"
 
-	"pi-auto/pi"
+	"pi-auto/model"
 )
 
 // A Weighing compares staying on the warm point with switching to another.
@@ -63,13 +63,13 @@ func (r *Router) warmRoute(request *Request, need *Need) (Route, bool) {
 
 // routeOf returns the route that a model and level stand for, and whether the
 // router could have picked it itself. A model that is not in the pool has no route.
-func (r *Router) routeOf(model string, level pi.Level) (Route, bool) {
+func (r *Router) routeOf(key string, level model.Level) (Route, bool) {
 	for _, named := range &r.modeRoutes {
-		if named.Point != nil && named.Key == model && (named.Level == level || named.Level == pi.NoLevel && named.runsAt(level)) {
+		if named.Point != nil && named.Key == key && (named.Level == level || named.Level == model.NoLevel && named.runsAt(level)) {
 			return named.In(level), true
 		}
 	}
-	e := r.byKey[model]
+	e := r.byKey[key]
 	if e == nil {
 		return Route{}, false
 	}
@@ -81,6 +81,6 @@ func (r *Router) routeOf(model string, level pi.Level) (Route, bool) {
 	return e.At(level), false
 }
 
-func (p *Point) runsAt(level pi.Level) bool {
-	return p.Effort == level || p.Effort == pi.NoLevel || level == pi.NoLevel
+func (p *Point) runsAt(level model.Level) bool {
+	return p.Effort == level || p.Effort == model.NoLevel || level == model.NoLevel
 }

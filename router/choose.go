@@ -7,7 +7,7 @@ import (
 
 	"pi-auto/classifier"
 	"pi-auto/frontier"
-	"pi-auto/pi"
+	"pi-auto/model"
 )
 
 // A Goal is what to look for among the points that can serve.
@@ -132,8 +132,8 @@ func (r *Router) Aim(goal Goal) frontier.Aim {
 }
 
 // In returns a route whose level may be left open as it runs in a session at that level.
-func (r Route) In(thinking pi.Level) Route {
-	if r.Level == pi.NoLevel {
+func (r Route) In(thinking model.Level) Route {
+	if r.Level == model.NoLevel {
 		return r.Route(thinking)
 	}
 	return r
@@ -151,12 +151,12 @@ func (r *Router) ForMode(ref string, mode frontier.Mode) (Route, error) {
 		return Route{}, fmt.Errorf("%s is barred by modelFilter", e.Key)
 	}
 	var route Route
-	if level != pi.NoLevel {
+	if level != model.NoLevel {
 		route = e.At(level)
 	}
 	if len(e.points) == 0 {
 		route.Point = r.rater.standIn(e, r.Edition.Bands.Typical(mode))
-	} else if level == pi.NoLevel {
+	} else if level == model.NoLevel {
 		above := slices.IndexFunc(e.points, func(point *Point) bool { return point.Mode > mode })
 		switch {
 		case above < 0:

@@ -2,7 +2,7 @@ package router
 
 import (
 	"pi-auto/frontier"
-	"pi-auto/pi"
+	"pi-auto/model"
 )
 
 // ClassifierRoute returns the model that grades turns. It has no point when the classifier is off.
@@ -11,8 +11,8 @@ func (r *Router) ClassifierRoute() (Route, error) {
 		return Route{}, nil
 	}
 	route, err := r.ForMode(r.Config.ClassifierModel, frontier.Low)
-	if err == nil && route.Level == pi.NoLevel {
-		route.Level = route.Levels.Clamp(pi.Off)
+	if err == nil && route.Level == model.NoLevel {
+		route.Level = route.Levels.Clamp(model.Off)
 	}
 	return route, err
 }

@@ -6,7 +6,7 @@ import (
 	"pi-auto/difficulty"
 	"pi-auto/frontier"
 	"pi-auto/internal/enum"
-	"pi-auto/pi"
+	"pi-auto/model"
 	"pi-auto/router/quota"
 )
 
@@ -73,7 +73,7 @@ type Override struct {
 	CapabilityMode  *frontier.Mode       `json:"capabilityMode" doc:"Moves the model's quality into this mode's band."`
 	Profiles        []classifier.Profile `json:"profiles" doc:"Kinds of work for which the model is preferred inside its mode."`
 	Frontier        *bool                `json:"frontier" doc:"false keeps the model off the frontier."`
-	BenchmarkEffort pi.Level             `json:"benchmarkEffort" doc:"The effort that the figures given here were measured at."`
+	BenchmarkEffort model.Level          `json:"benchmarkEffort" doc:"The effort that the figures given here were measured at."`
 	PriceBlended    *float64             `json:"priceBlended" min:"0" doc:"Dollars per million tokens, at 3 input to 1 output. 0 means free."`
 	Intelligence    *float64             `json:"intelligence" min:"0" max:"100" doc:"Quality on the scale of capabilitySource."`
 	Scores          Scores               `json:"scores" doc:"Figures for the coder and deep profiles."`

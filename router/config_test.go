@@ -6,9 +6,9 @@ import (
 
 	"pi-auto/datasets"
 	"pi-auto/frontier"
-	"pi-auto/internal/routertest"
 	"pi-auto/internal/testkit"
 	"pi-auto/router"
+	"pi-auto/test/routertest"
 )
 
 func TestAMistakeInAConfigIsNamedWithItsPlace(t *testing.T) {

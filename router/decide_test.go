@@ -9,11 +9,11 @@ import (
 	"pi-auto/costs"
 	"pi-auto/difficulty"
 	"pi-auto/frontier"
-	"pi-auto/internal/madeup"
-	"pi-auto/internal/routertest"
 	"pi-auto/internal/testkit"
-	"pi-auto/pi"
+	"pi-auto/model"
 	"pi-auto/router"
+	"pi-auto/test/madeup"
+	"pi-auto/test/routertest"
 )
 
 const cold = 2 * time.Hour
@@ -227,14 +227,14 @@ func TestProfilesRankInsideTheMode(t *testing.T) {
 func TestTheLevelShownIsTheLevelUsed(t *testing.T) {
 	for _, test := range []struct {
 		model        string
-		wanted, used pi.Level
+		wanted, used model.Level
 	}{
-		{`"reasoning": false`, pi.High, pi.Off},
-		{`"reasoning": true`, pi.XHigh, pi.High},
-		{`"reasoning": true, "thinkingLevelMap": {"low": null, "medium": null}`, pi.Low, pi.High},
-		{`"reasoning": true, "thinkingLevelMap": {"max": "max"}`, pi.XHigh, pi.Max},
+		{`"reasoning": false`, model.High, model.Off},
+		{`"reasoning": true`, model.XHigh, model.High},
+		{`"reasoning": true, "thinkingLevelMap": {"low": null, "medium": null}`, model.Low, model.High},
+		{`"reasoning": true, "thinkingLevelMap": {"max": "max"}`, model.XHigh, model.Max},
 	} {
-		pool, err := pi.ParsePool("pool", []byte(`[{"provider": "acme", "id": "mid", `+test.model+`}]`))
+		pool, err := model.ParsePool("pool", []byte(`[{"provider": "acme", "id": "mid", `+test.model+`}]`))
 		testkit.Check(t, err)
 		c := talk(t, routertest.New(t, pool, madeup.Config))
 		c.Thinking = test.wanted
@@ -248,7 +248,7 @@ func TestAStoredStateOfVersionOneOpens(t *testing.T) {
 		`"score":0.6,"followUp":true,"pin":"@high","classified":true,"verdict":{"mode":"high","profile":"coder","score":0.6},"retries":1}`))
 	testkit.Equal(t, true, ok)
 	testkit.Equal(t, router.State{
-		Version: router.StateVersion, Turn: 3, Model: "orbit/big", Level: pi.High, Since: 2, Target: frontier.High, Position: 0.5, Score: 0.6, FollowUp: true,
+		Version: router.StateVersion, Turn: 3, Model: "orbit/big", Level: model.High, Since: 2, Target: frontier.High, Position: 0.5, Score: 0.6, FollowUp: true,
 		Pin: "@high", Classified: true, Verdict: classifier.Verdict{Mode: frontier.High, Profile: classifier.Coder, Score: 0.6}, Retries: 1,
 	}, state)
 }

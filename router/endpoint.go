@@ -8,7 +8,7 @@ import (
 
 	"pi-auto/canonical"
 	"pi-auto/costs"
-	"pi-auto/pi"
+	"pi-auto/model"
 	"pi-auto/pi/catalog"
 )
 
@@ -16,7 +16,7 @@ import (
 type Endpoint struct {
 	// Key is "provider/id".
 	Key      string
-	Model    *pi.Model
+	Model    *model.Model
 	Override Override
 	// Filtered is set when modelFilter bars the endpoint.
 	Filtered bool
@@ -25,7 +25,7 @@ type Endpoint struct {
 	Priced        bool
 	Coefficient   costs.Coefficient
 	CacheLifetime time.Duration
-	Levels        pi.Levels
+	Levels        model.Levels
 	Window        int
 
 	name       canonical.Name
@@ -39,14 +39,14 @@ type Endpoint struct {
 	unrated *Point
 }
 
-func newEndpoint(model *pi.Model, overrides *overrideSet) *Endpoint {
+func newEndpoint(m *model.Model, overrides *overrideSet) *Endpoint {
 	e := &Endpoint{
-		Key: model.Key(), Model: model, Prices: model.Cost, Priced: model.Cost.Listed(),
-		CacheLifetime: model.CacheLifetime(), Levels: model.Levels(), Window: model.Window(),
-		name: canonical.NameOf(model.Provider, model.ID), images: model.SeesImages(), signsCalls: model.SignsToolCalls(),
+		Key: m.Key(), Model: m, Prices: m.Cost, Priced: m.Cost.Listed(),
+		CacheLifetime: m.CacheLifetime(), Levels: m.Levels(), Window: m.Window(),
+		name: canonical.NameOf(m.Provider, m.ID), images: m.SeesImages(), signsCalls: m.SignsToolCalls(),
 	}
-	if model.ScopedLevel != pi.NoLevel {
-		e.Levels = 1 << e.Levels.Clamp(model.ScopedLevel)
+	if m.ScopedLevel != model.NoLevel {
+		e.Levels = 1 << e.Levels.Clamp(m.ScopedLevel)
 	}
 	e.Override = overrides.of(e)
 	e.Coefficient = costs.Coefficient{Base: 1, Windows: e.Override.CostCoefHours}
@@ -65,7 +65,7 @@ func newEndpoint(model *pi.Model, overrides *overrideSet) *Endpoint {
 // newEndpoints returns the pool's physical models in the order that breaks
 // ties, which does not depend on the pool's own: the later version, then a
 // maker before a reseller, then the plainer id.
-func newEndpoints(pool []pi.Model, overrides *overrideSet) []*Endpoint {
+func newEndpoints(pool []model.Model, overrides *overrideSet) []*Endpoint {
 	type ranked struct {
 		*Endpoint
 		minor    float64
@@ -73,9 +73,9 @@ func newEndpoints(pool []pi.Model, overrides *overrideSet) []*Endpoint {
 	}
 	list := make([]ranked, 0, len(pool))
 	for i := range pool {
-		if model := &pool[i]; !model.Virtual() {
-			e, reseller := newEndpoint(model, overrides), 0
-			if catalog.IsGateway(model.Provider) {
+		if m := &pool[i]; !m.Virtual() {
+			e, reseller := newEndpoint(m, overrides), 0
+			if catalog.IsGateway(m.Provider) {
 				reseller = 1
 			}
 			list = append(list, ranked{e, e.name.Minor(), reseller})
@@ -99,9 +99,9 @@ func (e *Endpoint) Points() []*Point { return e.points }
 
 // At returns the endpoint run at level, clamped as Pi does. Its figures are
 // those of the measured effort nearest to that level.
-func (e *Endpoint) At(level pi.Level) Route {
+func (e *Endpoint) At(level model.Level) Route {
 	route := Route{e.unrated, e.Levels.Clamp(level)}
-	nearest := int(pi.Max)
+	nearest := int(model.Max)
 	for _, point := range e.points {
 		if distance := effortDistance(point.Effort, route.Level); distance <= nearest {
 			route.Point, nearest = point, distance
@@ -110,8 +110,8 @@ func (e *Endpoint) At(level pi.Level) Route {
 	return route
 }
 
-func effortDistance(measured, level pi.Level) int {
-	if measured == pi.NoLevel {
+func effortDistance(measured, level model.Level) int {
+	if measured == model.NoLevel {
 		return 1 // a measured effort that fits exactly is nearer
 	}
 	return int(max(measured, level) - min(measured, level))

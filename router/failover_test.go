@@ -6,11 +6,11 @@ import (
 	"time"
 
 	"pi-auto/datasets"
-	"pi-auto/internal/madeup"
-	"pi-auto/internal/routertest"
 	"pi-auto/internal/testkit"
 	"pi-auto/pi/catalog"
 	"pi-auto/router"
+	"pi-auto/test/madeup"
+	"pi-auto/test/routertest"
 )
 
 func TestGeminiTakesOverATurnOnlyBeforeItsToolCalls(t *testing.T) {

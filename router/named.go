@@ -5,11 +5,11 @@ import (
 	"fmt"
 
 	"pi-auto/frontier"
-	"pi-auto/pi"
+	"pi-auto/model"
 )
 
 // effortOfMode is what a mode pin asks of a model that the user has named.
-var effortOfMode = [len(frontier.Modes)]pi.Level{pi.Low, pi.Medium, pi.High, pi.XHigh}
+var effortOfMode = [len(frontier.Modes)]model.Level{model.Low, model.Medium, model.High, model.XHigh}
 
 // decideNamed sends a request to the model that the user named, whatever stands in its way.
 func (r *Router) decideNamed(name string, request *Request, d *Decision) error {

@@ -8,7 +8,7 @@ import (
 
 	"pi-auto/classifier"
 	"pi-auto/frontier"
-	"pi-auto/pi"
+	"pi-auto/model"
 )
 
 // A Comparison sets a router beside the one that the user's own config gives, to find where
@@ -24,7 +24,7 @@ func (r *Router) Compare() (Comparison, error) {
 	}
 	config := r.Config
 	config.Narrowing = Filter{}
-	pool := make([]pi.Model, len(r.Endpoints))
+	pool := make([]model.Model, len(r.Endpoints))
 	for i, e := range r.Endpoints {
 		pool[i] = *e.Model
 	}

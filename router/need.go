@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"time"
 
-	"pi-auto/pi"
+	"pi-auto/model"
 	"pi-auto/router/quota"
 )
 
@@ -22,7 +22,7 @@ type Need struct {
 	ContextTokens int
 	HasImage      bool
 	// Thinking is the session's level, for points that have none of their own.
-	Thinking pi.Level
+	Thinking model.Level
 	// Reserve is the room that must be left in a window. Zero is the usual amount.
 	Reserve int
 	// Accept, if set, narrows the points further.

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"pi-auto/frontier"
-	"pi-auto/pi"
+	"pi-auto/model"
 )
 
 // Basis says where a point's quality comes from.
@@ -23,7 +23,7 @@ const (
 type Point struct {
 	*Endpoint
 	// Effort is NoLevel for a point that runs at the session's level.
-	Effort    pi.Level
+	Effort    model.Level
 	Canonical string
 	Basis     Basis
 	// Quality is NaN for an Unrated point.
@@ -61,8 +61,8 @@ func (p *Point) ModeName() string {
 }
 
 // Route returns the point as it runs in a session whose own level is thinking.
-func (p *Point) Route(thinking pi.Level) Route {
-	if p.Effort != pi.NoLevel {
+func (p *Point) Route(thinking model.Level) Route {
+	if p.Effort != model.NoLevel {
 		return Route{p, p.Effort}
 	}
 	return Route{p, p.Levels.Clamp(thinking)}
@@ -70,7 +70,7 @@ func (p *Point) Route(thinking pi.Level) Route {
 
 // Ref returns the point as a config names it.
 func (p *Point) Ref() string {
-	if p.Effort == pi.NoLevel {
+	if p.Effort == model.NoLevel {
 		return p.Key
 	}
 	return p.Key + ":" + p.Effort.String()
@@ -79,15 +79,15 @@ func (p *Point) Ref() string {
 // A Route is where a request goes: a point, and the level that it really runs at.
 type Route struct {
 	*Point
-	Level pi.Level
+	Level model.Level
 }
 
 // String returns "provider/id:level", as `pi --model` takes it.
 func (r Route) String() string { return r.Key + ":" + r.Level.String() }
 
 // SharesCache reports whether a request to r finds the cache that a request to model at level left.
-func (r Route) SharesCache(model string, level pi.Level) bool {
-	return r.Key == model && (r.Level == level || level == pi.NoLevel || r.Model.Compat.SupportsMidConvoEffort)
+func (r Route) SharesCache(key string, level model.Level) bool {
+	return r.Key == key && (r.Level == level || level == model.NoLevel || r.Model.Compat.SupportsMidConvoEffort)
 }
 
 func hourOf(now time.Time) float64 {

@@ -9,11 +9,11 @@ import (
 
 	"pi-auto/classifier"
 	"pi-auto/difficulty"
-	"pi-auto/internal/madeup"
-	"pi-auto/internal/routertest"
 	"pi-auto/internal/testkit"
 	"pi-auto/router"
 	"pi-auto/router/quota"
+	"pi-auto/test/madeup"
+	"pi-auto/test/routertest"
 )
 
 func drawRequest(t *rapid.T) router.Request {

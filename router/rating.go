@@ -10,7 +10,7 @@ import (
 	"pi-auto/costs"
 	"pi-auto/datasets"
 	"pi-auto/frontier"
-	"pi-auto/pi"
+	"pi-auto/model"
 	"pi-auto/pi/catalog"
 )
 
@@ -88,7 +88,7 @@ func (r *rater) rate(e *Endpoint) {
 }
 
 func (e *Endpoint) runs(row datasets.Row) bool {
-	return row.Effort == pi.NoLevel || e.Levels.Has(row.Effort)
+	return row.Effort == model.NoLevel || e.Levels.Has(row.Effort)
 }
 
 // overrideQuality gives one effort the user's quality, and moves the model's
@@ -96,7 +96,7 @@ func (e *Endpoint) runs(row datasets.Row) bool {
 func (r *rater) overrideQuality(e *Endpoint, rows []datasets.Row) []datasets.Row {
 	o, bands := &e.Override, &r.edition.Bands
 	anchor := datasets.Best(rows)
-	if o.BenchmarkEffort != pi.NoLevel {
+	if o.BenchmarkEffort != model.NoLevel {
 		anchor.Effort = e.Levels.Clamp(o.BenchmarkEffort)
 	}
 	if at := slices.IndexFunc(rows, func(row datasets.Row) bool { return row.Effort == anchor.Effort }); at >= 0 {
@@ -175,8 +175,8 @@ func (r *Router) Appetite(route Route) float64 {
 
 // Rate returns any model as an endpoint, priced and rated like those of the
 // pool. It does not join the pool.
-func (r *Router) Rate(model pi.Model) *Endpoint {
-	e := newEndpoint(&model, r.overrides)
+func (r *Router) Rate(m model.Model) *Endpoint {
+	e := newEndpoint(&m, r.overrides)
 	r.rater.rate(e)
 	return e
 }

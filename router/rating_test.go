@@ -12,15 +12,15 @@ import (
 	"pi-auto/canonical"
 	"pi-auto/datasets"
 	"pi-auto/frontier"
-	"pi-auto/internal/madeup"
-	"pi-auto/internal/routertest"
 	"pi-auto/internal/testkit"
-	"pi-auto/pi"
+	"pi-auto/model"
 	"pi-auto/pi/catalog"
 	"pi-auto/router"
+	"pi-auto/test/madeup"
+	"pi-auto/test/routertest"
 )
 
-func modelsOf(providers ...string) []pi.Model {
+func modelsOf(providers ...string) []model.Model {
 	return catalog.Models(func(provider string) bool { return len(providers) == 0 || slices.Contains(providers, provider) })
 }
 
@@ -40,7 +40,7 @@ func TestRepresentativeModelsLandInTheirModes(t *testing.T) {
 		r := routertest.New(t, nil, source(edition))
 		for mode, names := range byMode {
 			for name := range strings.FieldsSeq(names) {
-				points := r.Rate(pi.Model{Provider: "any", ID: name, Reasoning: true, ThinkingLevelMap: pi.LevelMap{XHigh: pi.Mapped, Max: pi.Mapped}}).Points()
+				points := r.Rate(model.Model{Provider: "any", ID: name, Reasoning: true, ThinkingLevelMap: model.LevelMap{XHigh: model.Mapped, Max: model.Mapped}}).Points()
 				if best := points[len(points)-1]; best.Mode != frontier.Mode(mode) || best.Basis != router.Measured {
 					t.Errorf("%s in %s is %s and %s", name, edition, best.Mode, best.Basis)
 				}
@@ -88,9 +88,9 @@ func TestEachBigProvidersPicksAreAsReviewed(t *testing.T) {
 }
 
 func TestCostFollowsThePriceRatioAndTheCoefficients(t *testing.T) {
-	pool := []pi.Model{madeup.Model("maker", "claude-opus-4-8", 5, 25, 0), madeup.Model("plan", "claude-opus-4-8", 0, 0, 0), madeup.Model("shop", "eu.anthropic.claude-opus-4-8", 10, 50, 0)}
+	pool := []model.Model{madeup.Model("maker", "claude-opus-4-8", 5, 25, 0), madeup.Model("plan", "claude-opus-4-8", 0, 0, 0), madeup.Model("shop", "eu.anthropic.claude-opus-4-8", 10, 50, 0)}
 	for i := range pool {
-		pool[i].ThinkingLevelMap.XHigh = pi.Mapped
+		pool[i].ThinkingLevelMap.XHigh = model.Mapped
 	}
 	r := routertest.New(t, pool, source("ramp-v1"), `{"modelOverrides": {
 		"claude-opus-4-8": {"costCoef": 0.5},
@@ -107,7 +107,7 @@ func TestCostFollowsThePriceRatioAndTheCoefficients(t *testing.T) {
 
 func TestAnUnknownPriceIsNotFree(t *testing.T) {
 	for _, price := range []string{``, `, "cost": {"input": null, "output": null}`, `, "cost": {"input": 0, "output": 0}`, `, "cost": {"input": -1000000, "output": -1000000}`} {
-		extra, err := pi.ParsePool("pool", []byte(`[{"provider": "openrouter", "id": "auto"`+price+`}]`))
+		extra, err := model.ParsePool("pool", []byte(`[{"provider": "openrouter", "id": "auto"`+price+`}]`))
 		testkit.Check(t, err)
 		pool := append(madeup.Pool(), extra...)
 		r := routertest.New(t, pool, madeup.Config, `{"modelOverrides": {"auto": {"intelligence": 79.9}}}`)
@@ -133,7 +133,7 @@ func TestAnOverrideKeepsEveryEffortAndItsMode(t *testing.T) {
 }
 
 func TestAnEffortThatCannotRunGivesNoPoint(t *testing.T) {
-	r := routertest.New(t, []pi.Model{{Provider: "a", ID: "claude-opus-4-8", Reasoning: true}}, source("ramp-v1"))
+	r := routertest.New(t, []model.Model{{Provider: "a", ID: "claude-opus-4-8", Reasoning: true}}, source("ramp-v1"))
 	testkit.Equal(t, 0, len(r.Points))
 	testkit.Mentions(t, r.Skipped()[0].Reason, "cannot run at xhigh")
 }

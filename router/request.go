@@ -7,7 +7,7 @@ import (
 	"pi-auto/costs"
 	"pi-auto/difficulty"
 	"pi-auto/internal/enum"
-	"pi-auto/pi"
+	"pi-auto/model"
 	"pi-auto/router/quota"
 )
 
@@ -40,7 +40,7 @@ type Request struct {
 	Now     time.Time
 	History difficulty.History
 	// Thinking is the session's level. The zero value is medium.
-	Thinking pi.Level
+	Thinking model.Level
 	// Pin is the first word of a new turn's prompt, and lasts for that turn.
 	Pin difficulty.Pin
 	// Hold is what the user has fixed for the session.
@@ -60,7 +60,7 @@ type Request struct {
 type Previous struct {
 	// Model is "provider/id".
 	Model string
-	Level pi.Level
+	Level model.Level
 	// Cache is zero once the context has been compacted.
 	Cache costs.Cache
 }

@@ -12,7 +12,7 @@ import (
 
 	"pi-auto/datasets"
 	"pi-auto/frontier"
-	"pi-auto/pi"
+	"pi-auto/model"
 )
 
 // A Router is a config compiled against a pool. Its fields are for reading only.
@@ -42,7 +42,7 @@ type ranking struct {
 }
 
 // New compiles config against the pool. The zero Library has the bundled editions.
-func New(config Config, pool []pi.Model, library datasets.Library) (*Router, error) {
+func New(config Config, pool []model.Model, library datasets.Library) (*Router, error) {
 	editions, bare, err := library.Select(config.CapabilitySource)
 	if err != nil {
 		return nil, err
@@ -93,11 +93,11 @@ func (r *Router) Endpoint(key string) *Endpoint { return r.byKey[key] }
 
 // Find returns the endpoint that "provider/id" or "provider/id:level" names,
 // and the level if there is one.
-func (r *Router) Find(ref string) (*Endpoint, pi.Level, error) {
+func (r *Router) Find(ref string) (*Endpoint, model.Level, error) {
 	if e, level := r.lookUp(ref); e != nil {
 		return e, level, nil
 	}
-	return nil, pi.NoLevel, r.unknownModel(ref)
+	return nil, model.NoLevel, r.unknownModel(ref)
 }
 
 // Has reports whether Find would succeed, without the work of a suggestion.
@@ -106,11 +106,11 @@ func (r *Router) Has(ref string) bool {
 	return e != nil
 }
 
-func (r *Router) lookUp(ref string) (*Endpoint, pi.Level) {
+func (r *Router) lookUp(ref string) (*Endpoint, model.Level) {
 	ref = strings.TrimSpace(ref)
-	key, level := pi.CutLevel(ref)
+	key, level := model.CutLevel(ref)
 	if e := r.byKey[ref]; e != nil {
-		return e, pi.NoLevel
+		return e, model.NoLevel
 	}
 	if e := r.byKey[key]; e != nil {
 		return e, level
@@ -120,7 +120,7 @@ func (r *Router) lookUp(ref string) (*Endpoint, pi.Level) {
 			return e, level
 		}
 	}
-	return nil, pi.NoLevel
+	return nil, model.NoLevel
 }
 
 // rank sorts the points once for each stretch of the day in which costs stay the same.

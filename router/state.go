@@ -6,7 +6,7 @@ import (
 	"pi-auto/classifier"
 	"pi-auto/difficulty"
 	"pi-auto/frontier"
-	"pi-auto/pi"
+	"pi-auto/model"
 )
 
 // StateVersion is the format of a State in a session file. In version 1, a pin that named a model was also
@@ -18,9 +18,9 @@ const StateVersion = 2
 type State struct {
 	Version int `json:"version"`
 	// Turn counts user turns, from 1.
-	Turn  int      `json:"turn"`
-	Model string   `json:"model"`
-	Level pi.Level `json:"thinkingLevel"`
+	Turn  int         `json:"turn"`
+	Model string      `json:"model"`
+	Level model.Level `json:"thinkingLevel"`
 	// Since is the turn in which the point last changed.
 	Since int `json:"since"`
 	// Target is the mode that the turn aims at, and Position the floor's place in it.

@@ -7,10 +7,10 @@ import (
 
 	"pi-auto/costs"
 	"pi-auto/difficulty"
-	"pi-auto/internal/madeup"
 	"pi-auto/internal/testkit"
 	"pi-auto/router"
 	"pi-auto/router/quota"
+	"pi-auto/test/madeup"
 )
 
 // A conversation feeds each decision into the next, as a session does.

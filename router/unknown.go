@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"pi-auto/internal/suggest"
-	"pi-auto/pi"
+	"pi-auto/model"
 	"pi-auto/pi/catalog"
 )
 
@@ -22,7 +22,7 @@ func (r *Router) unknownModel(ref string) error {
 
 // modelHint says what is probably wrong with a name that no model of the pool has, or nothing.
 func (r *Router) modelHint(ref string) string {
-	key, _ := pi.CutLevel(ref)
+	key, _ := model.CutLevel(ref)
 	provider, _, hasID := strings.Cut(strings.ToLower(key), "/")
 	// Real names are often one letter apart, so a real one is never taken for a slip.
 	listed := catalog.Models(func(name string) bool { return hasID && name == provider })
@@ -30,7 +30,7 @@ func (r *Router) modelHint(ref string) string {
 	if len(listed) > 0 && !signedIn {
 		return fmt.Sprintf("; the pool has no model of %s. Run /login in Pi, or widen its scoped models", provider)
 	}
-	if slices.ContainsFunc(listed, func(model pi.Model) bool { return strings.EqualFold(model.Key(), key) }) {
+	if slices.ContainsFunc(listed, func(m model.Model) bool { return strings.EqualFold(m.Key(), key) }) {
 		return "; Pi knows it, but your account or Pi's scoped models leave it out of the pool"
 	}
 	for _, e := range r.Endpoints {

@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"pi-auto/internal/madeup"
-	"pi-auto/internal/routertest"
 	"pi-auto/internal/testkit"
+	"pi-auto/test/madeup"
+	"pi-auto/test/routertest"
 )
 
 func TestAModelThatIsNotInThePoolGetsNoFarFetchedSuggestion(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"os"
 	"time"
 
-	"pi-auto/internal/cli"
+	"pi-auto/cmd/pi-auto/internal/cli"
 )
 
 func main() {

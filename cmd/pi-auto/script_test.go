@@ -12,9 +12,9 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"pi-auto/internal/madeup"
 	"pi-auto/internal/testkit"
 	"pi-auto/pi/catalog"
+	"pi-auto/test/madeup"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"pi-auto": main}) }

@@ -8,7 +8,7 @@ import (
 
 	json "github.com/goccy/go-json"
 
-	"pi-auto/pi"
+	"pi-auto/model"
 )
 
 //go:embed models.jsonl
@@ -41,15 +41,15 @@ func Providers() []string {
 }
 
 // Models returns the models of the wanted providers. It parses no others.
-func Models(wanted func(provider string) bool) []pi.Model {
-	var models []pi.Model
+func Models(wanted func(provider string) bool) []model.Model {
+	var models []model.Model
 	current, keep := "", false
 	for line := range strings.Lines(modelLines) {
 		if provider, _, _ := strings.Cut(line[len(`{"provider":"`):], `"`); provider != current {
 			current, keep = provider, wanted(provider)
 		}
 		if keep {
-			models = append(models, pi.Model{})
+			models = append(models, model.Model{})
 			mustParse(line, &models[len(models)-1])
 		}
 	}

@@ -5,19 +5,19 @@ import (
 	"slices"
 
 	"pi-auto/frontier"
-	"pi-auto/pi"
+	"pi-auto/model"
 	"pi-auto/router"
 )
 
 // rankedByPrice makes a router for the allowed models, when none has a score. Price
 // stands in for quality: the standard models are spread over low and medium,
 // and the reasoning ones over high and ultra, so the tiers' usual goals apply.
-func rankedByPrice(r *router.Router, allows func(model string) bool) (*router.Router, error) {
+func rankedByPrice(r *router.Router, allows func(key string) bool) (*router.Router, error) {
 	config := r.Config
 	config.CapabilitySource, config.ModelOverrides = r.Edition.Name, map[string]router.Override{}
 	config.Willingness = map[frontier.Mode]float64{frontier.Low: 0, frontier.Medium: 0, frontier.High: 0, frontier.Ultra: 0}
 
-	var pool []pi.Model
+	var pool []model.Model
 	var standard, reasoning []*router.Endpoint
 	for _, e := range r.Endpoints {
 		if !allows(e.Key) {

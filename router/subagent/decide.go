@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"pi-auto/pi"
+	"pi-auto/model"
 	"pi-auto/router"
 )
 
@@ -97,7 +97,7 @@ func (x *Dispatcher) DecideUnder(agent *Agent, terms *Terms, need router.Need) (
 	if err != nil || d.Inherited != "" {
 		return d, err
 	}
-	if terms.Level != pi.NoLevel {
+	if terms.Level != model.NoLevel {
 		d.step("its thinking level is set to " + terms.Level.String())
 	}
 	d.Route = terms.leveled(d.Route)
@@ -116,7 +116,7 @@ func (x *Dispatcher) named(d *Decision, what, ref string, need router.Need) erro
 	if !d.terms.allows(e.Key) {
 		return outOfScope(d, what, e.Key)
 	}
-	if d.Route = e.At(level); level == pi.NoLevel {
+	if d.Route = e.At(level); level == model.NoLevel {
 		d.Route = x.leveled(d.Route, d.Tier)
 	}
 	if need.Obstacles(e) != 0 {
@@ -204,7 +204,7 @@ func (x *Dispatcher) primary(d *Decision, need router.Need, goal router.Goal) (r
 			d.step(need.Describe(route.Endpoint))
 		default:
 			d.step("the policy names the tier's model")
-			return route.In(need.Thinking), route.Level != pi.NoLevel, nil
+			return route.In(need.Thinking), route.Level != model.NoLevel, nil
 		}
 	}
 	choice, ok := r.Choose(&need, goal)
@@ -246,10 +246,10 @@ func (x *Dispatcher) roomiest(need router.Need, goal router.Goal, usual router.R
 // leveled applies the profile's bound on thinking. The point, and so the cost shown, stays.
 func (x *Dispatcher) leveled(route router.Route, tier Tier) router.Route {
 	switch {
-	case x.Policy.Profile == QuotaSaver && route.Level > pi.Low:
-		route.Level = route.Levels.AtMost(pi.Low)
-	case x.Policy.Profile == Quality && tier.analytic() && route.Level < pi.High:
-		route.Level = route.Levels.Clamp(pi.High)
+	case x.Policy.Profile == QuotaSaver && route.Level > model.Low:
+		route.Level = route.Levels.AtMost(model.Low)
+	case x.Policy.Profile == Quality && tier.analytic() && route.Level < model.High:
+		route.Level = route.Levels.Clamp(model.High)
 	}
 	return route
 }

@@ -3,10 +3,10 @@ package subagent
 import (
 	"testing"
 
-	"pi-auto/internal/madeup"
-	"pi-auto/internal/routertest"
 	"pi-auto/internal/testkit"
-	"pi-auto/pi"
+	"pi-auto/model"
+	"pi-auto/test/madeup"
+	"pi-auto/test/routertest"
 )
 
 const scoutOnMid = `"agents": {"scout": {"model": "acme/mid"}}`
@@ -34,7 +34,7 @@ func TestChildrenInheritAModelThatTheRouterCouldNotPick(t *testing.T) {
 }
 
 func TestARankByPriceIsNoScore(t *testing.T) {
-	pool := []pi.Model{madeup.Model("local", "private", 9, 9, 64_000), madeup.Model("cloud", "new", 1, 1, 64_000)}
+	pool := []model.Model{madeup.Model("local", "private", 9, 9, 64_000), madeup.Model("cloud", "new", 1, 1, 64_000)}
 	x, err := New(routertest.New(t, pool), Policy{})
 	if err != nil {
 		t.Fatal(err)
@@ -56,7 +56,7 @@ func TestAHoldOutranksAllElse(t *testing.T) {
 			terms: Terms{Hold: "orbit/big", Parent: Parent{Model: "local/private"}},
 		},
 		{
-			name: "but for the level", agent: "scout", terms: Terms{Hold: held.Hold, Level: pi.High},
+			name: "but for the level", agent: "scout", terms: Terms{Hold: held.Hold, Level: model.High},
 			want: "local/private:high",
 		},
 		{name: "unknown", agent: "scout", terms: Terms{Hold: "local/privat"}, refusal: `did you mean "local/private"`},

@@ -7,12 +7,12 @@ import (
 
 	"pgregory.net/rapid"
 
-	"pi-auto/internal/madeup"
-	"pi-auto/internal/routertest"
 	"pi-auto/internal/testkit"
-	"pi-auto/pi"
+	"pi-auto/model"
 	"pi-auto/router"
 	"pi-auto/router/quota"
+	"pi-auto/test/madeup"
+	"pi-auto/test/routertest"
 )
 
 func decide(t routertest.T, r *router.Router, policy string, agent Agent, cooling ...string) Decision {
@@ -149,7 +149,7 @@ func TestTheHistoryKeepsTheLastFifty(t *testing.T) {
 		var history History
 		count := rapid.IntRange(1, 200).Draw(t, "decisions")
 		for i := range count {
-			history = history.With(Decision{Agent: fmt.Sprint(i), Route: router.Route{Level: pi.Low}})
+			history = history.With(Decision{Agent: fmt.Sprint(i), Route: router.Route{Level: model.Low}})
 		}
 		if len(history) != min(count, 50) || history[0].Agent != fmt.Sprint(max(count-50, 0)) || history[len(history)-1].Agent != fmt.Sprint(count-1) {
 			t.Fatalf("%d kept, from %s", len(history), history[0].Agent)

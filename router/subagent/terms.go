@@ -4,16 +4,16 @@ import (
 	"fmt"
 	"slices"
 
-	"pi-auto/pi"
+	"pi-auto/model"
 	"pi-auto/router"
 )
 
 // Terms are what the user has settled about one launch. The zero value leaves everything to the policy.
 type Terms struct {
 	// Level is the thinking level that the user set for the agent.
-	Level pi.Level `json:"level"`
+	Level model.Level `json:"level"`
 	// Ceiling is the highest level that the agent's settings allow.
-	Ceiling pi.Level `json:"ceiling"`
+	Ceiling model.Level `json:"ceiling"`
 	// Scope lists the models that the agent may run on. Nil allows all, and an empty list none.
 	Scope []string `json:"scope"`
 	// Parent is the model that the launching session has selected.
@@ -34,10 +34,10 @@ func (t *Terms) allows(model string) bool { return t.Scope == nil || slices.Cont
 
 // leveled gives a route the user's level, within the ceiling.
 func (t *Terms) leveled(route router.Route) router.Route {
-	if t.Level != pi.NoLevel {
+	if t.Level != model.NoLevel {
 		route.Level = route.Levels.Clamp(t.Level)
 	}
-	if t.Ceiling != pi.NoLevel && route.Level > t.Ceiling {
+	if t.Ceiling != model.NoLevel && route.Level > t.Ceiling {
 		route.Level = route.Levels.AtMost(t.Ceiling)
 	}
 	return route
@@ -76,8 +76,8 @@ func (x *Dispatcher) chooseUnrated(d *Decision, need router.Need) error {
 }
 
 // ableToThink leaves out the models that would ignore the user's level.
-func (x *Dispatcher) ableToThink(level pi.Level, need router.Need) router.Need {
-	if level <= pi.Off {
+func (x *Dispatcher) ableToThink(level model.Level, need router.Need) router.Need {
+	if level <= model.Off {
 		return need
 	}
 	return x.preferring(need, func(point *router.Point) bool { return point.Model.Reasoning })

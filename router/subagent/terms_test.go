@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"pi-auto/internal/madeup"
-	"pi-auto/internal/routertest"
-	"pi-auto/pi"
+	"pi-auto/model"
+	"pi-auto/test/madeup"
+	"pi-auto/test/routertest"
 )
 
 // A launch is decided in the made-up pool, with two more models that have no score.
@@ -86,7 +86,7 @@ func TestAScopeBoundsEveryChoice(t *testing.T) {
 }
 
 func TestTheUsersLevelIsObeyed(t *testing.T) {
-	high, ratedPlain := Terms{Level: pi.High}, `"modelOverrides": {"local/plain": {"intelligence": 70}}`
+	high, ratedPlain := Terms{Level: model.High}, `"modelOverrides": {"local/plain": {"intelligence": 70}}`
 	checkLaunches(t, []launch{
 		{
 			name: "over the profile", agent: "scout", policy: `"profile": "quota-saver"`, terms: high,
@@ -96,9 +96,9 @@ func TestTheUsersLevelIsObeyed(t *testing.T) {
 			name: "over the policy", agent: "scout", policy: `"tiers": {"fast": "acme/mid:low"}`, terms: high,
 			want: "acme/mid:high",
 		},
-		{name: "off", agent: "reviewer", terms: Terms{Level: pi.Off}, want: "orbit/big:off"},
+		{name: "off", agent: "reviewer", terms: Terms{Level: model.Off}, want: "orbit/big:off"},
 		{
-			name: "under the ceiling", agent: "scout", terms: Terms{Level: pi.High, Ceiling: pi.Low},
+			name: "under the ceiling", agent: "scout", terms: Terms{Level: model.High, Ceiling: model.Low},
 			want: "acme/small:low",
 		},
 		{name: "unset, on any model", agent: "scout", config: ratedPlain, want: "local/plain:off"},

@@ -9,7 +9,7 @@ import (
 	"unicode"
 
 	"pi-auto/internal/enum"
-	"pi-auto/pi"
+	"pi-auto/model"
 )
 
 // A Profile is a shared route that tasks are assigned to.
@@ -43,19 +43,19 @@ func (p *Profile) UnmarshalText(text []byte) error {
 
 // A Route is a model and level as the files name them.
 type Route struct {
-	Model string   `json:"model" required:"true"`
-	Level pi.Level `json:"thinkingLevel" required:"true"`
+	Model string      `json:"model" required:"true"`
+	Level model.Level `json:"thinkingLevel" required:"true"`
 }
 
 func (r Route) String() string { return r.Model + ":" + r.Level.String() }
 
 // ParseRoute reads "provider/id:level".
 func ParseRoute(text string) (Route, error) {
-	model, level := pi.CutLevel(strings.TrimSpace(text))
-	if level == pi.NoLevel {
+	key, level := model.CutLevel(strings.TrimSpace(text))
+	if level == model.NoLevel {
 		return Route{}, fmt.Errorf("%q is not provider/id:level; the level is one of %s", text, strings.Join(level.Names(), ", "))
 	}
-	return Route{model, level}, nil
+	return Route{key, level}, nil
 }
 
 // Routes are what a profile is set to.
@@ -80,10 +80,10 @@ func (r Routes) checked(profile Profile) (Routes, error) {
 	list := r.List()
 	for i, route := range list {
 		provider, id, _ := strings.Cut(route.Model, "/")
-		if provider == "" || id == "" || route.Level == pi.NoLevel || strings.ContainsFunc(route.Model, isSpaceOrControl) {
+		if provider == "" || id == "" || route.Level == model.NoLevel || strings.ContainsFunc(route.Model, isSpaceOrControl) {
 			return r, fmt.Errorf("the model %.80q is not provider/id with a thinking level", route.Model)
 		}
-		list[i].Model = pi.BaseProvider(provider) + "/" + id
+		list[i].Model = model.BaseProvider(provider) + "/" + id
 	}
 	if r.Primary = list[0]; r.Fallback != nil {
 		r.Fallback = &list[1]

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"pi-auto/frontier"
-	"pi-auto/pi"
+	"pi-auto/model"
 	"pi-auto/router"
 )
 
@@ -54,7 +54,7 @@ type Query struct {
 	// Provider, if it is a numbered Codex account, is preferred to the others.
 	Provider string
 	// Thinking, if set, replaces the levels of the profile.
-	Thinking pi.Level
+	Thinking model.Level
 	// Failed is set when a route has just failed, which may not have started a cooldown yet.
 	Failed bool
 	// Hold, if set, is the model that the user has named for the session.
@@ -75,7 +75,7 @@ func (c *Config) Resolve(r *router.Router, query Query) (Resolution, error) {
 		return held, &Error{NoRoute, fmt.Sprintf("the session's held model: %v", err)}
 	}
 	// Of the profile only its level is left, so one that has no route does not fail.
-	if level = cmp.Or(query.Thinking, level); level == pi.NoLevel && len(own.Routes) > 0 {
+	if level = cmp.Or(query.Thinking, level); level == model.NoLevel && len(own.Routes) > 0 {
 		level = own.Routes[0].Level
 	}
 	held.Routes = []router.Route{e.At(level)}
@@ -136,7 +136,7 @@ func (res *Resolution) addAutomatic(r *router.Router, query *Query) {
 		}
 	}
 	for i := range res.Routes {
-		if query.Thinking != pi.NoLevel {
+		if query.Thinking != model.NoLevel {
 			res.Routes[i].Level = res.Routes[i].Levels.Clamp(query.Thinking)
 		}
 	}
@@ -144,7 +144,7 @@ func (res *Resolution) addAutomatic(r *router.Router, query *Query) {
 
 func (res *Resolution) addConfigured(r *router.Router, routes Routes, query *Query) {
 	for _, route := range routes.List() {
-		if query.Thinking != pi.NoLevel {
+		if query.Thinking != model.NoLevel {
 			route.Level = query.Thinking
 		}
 		switch e := accountFor(r, route.Model, query); {
@@ -160,10 +160,10 @@ func (res *Resolution) addConfigured(r *router.Router, routes Routes, query *Que
 
 // accountFor finds a model. Among numbered Codex accounts it prefers one that
 // is not cooling, then the session's own, then the plain one.
-func accountFor(r *router.Router, model string, query *Query) *router.Endpoint {
-	provider, id, _ := strings.Cut(model, "/")
-	found := r.Endpoint(model)
-	if pi.BaseProvider(provider+"-2") != provider {
+func accountFor(r *router.Router, key string, query *Query) *router.Endpoint {
+	provider, id, _ := strings.Cut(key, "/")
+	found := r.Endpoint(key)
+	if model.BaseProvider(provider+"-2") != provider {
 		return found
 	}
 	rank := func(e *router.Endpoint) (rank int) {
@@ -176,7 +176,7 @@ func accountFor(r *router.Router, model string, query *Query) *router.Endpoint {
 		return rank
 	}
 	for _, e := range r.Endpoints {
-		if e.Model.ID == id && pi.BaseProvider(e.Model.Provider) == provider && (found == nil || rank(e) > rank(found)) {
+		if e.Model.ID == id && model.BaseProvider(e.Model.Provider) == provider && (found == nil || rank(e) > rank(found)) {
 			found = e
 		}
 	}
@@ -198,8 +198,8 @@ func (res *Resolution) Next(reason router.Reason, last Route) router.Route {
 
 // An Option is a model that a profile can be set to.
 type Option struct {
-	Model  string     `json:"model"`
-	Levels []pi.Level `json:"levels"`
+	Model  string        `json:"model"`
+	Levels []model.Level `json:"levels"`
 }
 
 // Options lists the pool's text models by name, with numbered Codex accounts as one.
@@ -207,7 +207,7 @@ func Options(r *router.Router) []Option {
 	options := []Option{}
 	for _, e := range r.Endpoints {
 		if len(e.Model.Input) == 0 || slices.Contains(e.Model.Input, "text") {
-			options = append(options, Option{pi.BaseProvider(e.Model.Provider) + "/" + e.Model.ID, e.Levels.List()})
+			options = append(options, Option{model.BaseProvider(e.Model.Provider) + "/" + e.Model.ID, e.Levels.List()})
 		}
 	}
 	slices.SortStableFunc(options, func(a, b Option) int { return strings.Compare(a.Model, b.Model) })

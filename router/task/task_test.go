@@ -8,9 +8,9 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"pi-auto/internal/routertest"
 	"pi-auto/internal/testkit"
-	"pi-auto/pi"
+	"pi-auto/model"
+	"pi-auto/test/routertest"
 )
 
 const (
@@ -19,7 +19,7 @@ const (
 	fastMid = `"fast": {"primary": ` + mid + `}`
 )
 
-var topRoutes = Routes{Primary: Route{"orbit/top", pi.High}}
+var topRoutes = Routes{Primary: Route{"orbit/top", model.High}}
 
 func storeWith(t *testing.T, config string) Store {
 	store := StoreIn(t.TempDir())

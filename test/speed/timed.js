@@ -1,6 +1,6 @@
 // The extension, with a clock around everything that Pi waits for.
 import { appendFileSync } from "node:fs";
-import extension from "../../pi/extension/index.ts";
+import extension from "../../hosts/pi/extension/index.ts";
 
 export default function timed(pi) {
 	let spent = 0;

@@ -1,0 +1,202 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/gocarina/gocsv"
+	"github.com/spf13/cobra"
+
+	"pi-auto/cmd/pi-auto/internal/render"
+	"pi-auto/eval"
+	"pi-auto/internal/sheet"
+)
+
+type evalFlags struct {
+	since, until          string
+	trace, html, outcomes string
+	slope, minQuality     float64
+	tune, write           bool
+}
+
+func (a *app) evalCommand() *cobra.Command {
+	var f evalFlags
+	command := &cobra.Command{
+		Use:   "eval [PATH...]",
+		Short: "Replay recorded sessions, compare the router with fixed models, and tune it",
+		Long: `Replay recorded sessions through the router and compare it with each fixed model.
+PATH is a session or a folder of them; the default is Pi's own session folder.
+It runs offline, calls no model and prints no prompt text.`,
+		Example: `  pi-auto eval
+  pi-auto eval --since 2026-12-01 --html report.html
+  pi-auto eval --tune --min-quality 85 --write`,
+		RunE: a.action(func(command *cobra.Command, paths []string) error {
+			a.OwnOnly = f.write // what is written holds in every project
+			given := command.Flags().Changed
+			switch {
+			case !(f.slope >= 0 && f.slope <= 10):
+				return usagef("--slope must be from 0 to 10")
+			case given("min-quality") && !(f.minQuality >= 1 && f.minQuality <= 100):
+				return usagef("--min-quality must be from 1 to 100, such as 85")
+			case (given("min-quality") || f.write) && !f.tune:
+				return usagef("--min-quality and --write go with --tune")
+			case f.outcomes == "":
+				return a.replay(paths, &f)
+			case len(paths) > 0 || slices.ContainsFunc([]string{"tune", "trace", "since", "until", "slope"}, given):
+				return usagef("--outcomes reads no sessions, so it takes no PATH, --tune, --trace, --since, --until or --slope")
+			}
+			return a.measureOutcomes(&f)
+		}),
+	}
+	flags := command.Flags()
+	flags.StringVar(&f.since, "since", "", "count requests from this local `DATE` on")
+	flags.StringVar(&f.until, "until", "", "count requests up to and including this local `DATE`")
+	flags.Float64Var(&f.slope, "slope", 1, "how fast the estimate makes a turn harder with its length")
+	flags.StringVar(&f.trace, "trace", "", "write a CSV row for each request under the router to `FILE`")
+	flags.StringVar(&f.html, "html", "", "write the report, with a plot, to `FILE`")
+	flags.BoolVar(&f.tune, "tune", false, "look for the cheapest config that reaches --min-quality")
+	flags.Float64Var(&f.minQuality, "min-quality", 0, "the estimated `QUALITY` to reach (default: that of the config in force)")
+	flags.BoolVar(&f.write, "write", false, "apply the tuned config to --config, else to the user's")
+	flags.StringVar(&f.outcomes, "outcomes", "", "use the measured results in `DIR` instead of sessions")
+	return command
+}
+
+func (a *app) replay(paths []string, f *evalFlags) error {
+	options, err := replayOptions(f, a.zone())
+	if err != nil {
+		return err
+	}
+	if len(paths) == 0 {
+		dir, err := a.piFolder.SessionDir(a.Project, a.Getenv)
+		if err != nil {
+			return fmt.Errorf("%w; mend it, or give the PATH of some sessions", err)
+		}
+		if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("no sessions in %s; give the PATH of some", dir)
+		}
+		paths = []string{dir}
+	}
+	// Reading makes much garbage and keeps little, so the collector would run all
+	// the time. This untouched block, which takes no memory, spaces its runs out.
+	defer runtime.KeepAlive(make([]byte, 8<<20))
+	corpus, err := eval.Read(paths)
+	if err != nil {
+		return err
+	}
+	var providers map[string]bool
+	s, err := a.loadQuietly(func(provider string) bool {
+		if providers == nil {
+			providers = corpus.Providers()
+		}
+		return providers[provider]
+	}, "the recorded providers'")
+	if err != nil {
+		return err
+	}
+	if s.pool.Assumed && len(s.Endpoints) == 0 {
+		return errors.New("no provider in these sessions is in Pi's catalogue; give --models")
+	}
+	replay, err := eval.NewReplay(corpus, s.Router, options)
+	if err != nil {
+		a.warn(corpus.Warnings...)
+		return err
+	}
+	extras := eval.Extras{Trace: f.trace != ""}
+	if f.tune {
+		extras.Tune = &eval.TuneOptions{MinQuality: f.minQuality, Progress: a.progressBar()}
+	}
+	report, err := replay.Report(extras)
+	if err != nil {
+		return err
+	}
+	report.Warnings = append(report.Warnings, s.problems...)
+	a.warn(report.Warnings...)
+
+	inputs := append([]string{s.pool.Origin}, s.files...)
+	for _, file := range corpus.Sessions {
+		inputs = append(inputs, file.Path)
+	}
+	if err := writeReport(f.trace, inputs, func() ([]byte, error) { return traceCSV(report.Trace) }); err != nil {
+		return err
+	}
+	if err := writeReport(f.html, inputs, func() ([]byte, error) { return render.EvalHTML(report) }); err != nil {
+		return err
+	}
+	if err := a.print(report, render.EvalPage(report)); err != nil || !f.tune {
+		return err
+	}
+	return a.applyTuning(s, report.Tuning, f.write)
+}
+
+// zone is where a replay's days and hours are read.
+func (a *app) zone() *time.Location {
+	if a.at == "" {
+		return a.now.Location()
+	}
+	// A parsed time whose offset is the local one gets the local zone, and with it summer time.
+	return time.FixedZone(a.now.Zone())
+}
+
+func replayOptions(f *evalFlags, zone *time.Location) (options eval.Options, err error) {
+	options = eval.Options{Zone: zone, Slope: f.slope}
+	if options.Since, err = localDay("--since", f.since, 0, zone); err != nil {
+		return options, err
+	}
+	if options.Until, err = localDay("--until", f.until, 1, zone); err != nil {
+		return options, err
+	}
+	if !options.Until.IsZero() && !options.Since.Before(options.Until) {
+		return options, usagef("--since is after --until")
+	}
+	return options, nil
+}
+
+// localDay returns the start of the day that is some days after a typed date, or zero for none.
+func localDay(flag, text string, daysLater int, zone *time.Location) (time.Time, error) {
+	if text == "" {
+		return time.Time{}, nil
+	}
+	for _, layout := range []string{"2006-1-2", "2006/1/2", "20060102"} {
+		if day, err := time.Parse(layout, text); err == nil {
+			return time.Date(day.Year(), day.Month(), day.Day()+daysLater, 0, 0, 0, 0, zone), nil
+		}
+	}
+	return time.Time{}, usagef("%s %q is not a date such as 2026-03-08", flag, text)
+}
+
+func traceCSV(rows []eval.TraceRow) ([]byte, error) {
+	for i := range rows {
+		// A trace is shown in terminals as well as in spreadsheets.
+		rows[i].File = sheet.Cell(render.Clean(rows[i].File))
+		rows[i].Model = sheet.Cell(render.Clean(rows[i].Model))
+	}
+	return gocsv.MarshalBytes(rows)
+}
+
+func (a *app) measureOutcomes(f *evalFlags) error {
+	settings, err := a.Settings()
+	if err != nil {
+		return err
+	}
+	set, err := eval.ReadOutcomes(f.outcomes)
+	if err != nil {
+		return err
+	}
+	report, err := set.Report(settings.Config.Policy)
+	if err != nil {
+		return err
+	}
+	report.Warnings = append(report.Warnings, settings.Notices...)
+	a.warn(report.Warnings...)
+	inputs := append([]string{filepath.Join(f.outcomes, "outcomes.csv")}, settings.Files...)
+	if err := writeReport(f.html, inputs, func() ([]byte, error) { return render.OutcomesHTML(report) }); err != nil {
+		return err
+	}
+	return a.print(report, render.OutcomesPage(report))
+}

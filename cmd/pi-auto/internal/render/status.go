@@ -1,0 +1,129 @@
+package render
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"pi-auto/difficulty"
+	"pi-auto/eval"
+	"pi-auto/frontier"
+	"pi-auto/model"
+	"pi-auto/router"
+	"pi-auto/router/quota"
+)
+
+// A Status is the setup in force.
+type Status struct {
+	ConfigFiles []string          `json:"configFiles"`
+	Pool        PoolStatus        `json:"pool"`
+	Source      string            `json:"source"`
+	SourceDate  string            `json:"sourceDate"`
+	AgeDays     int               `json:"sourceAgeDays"`
+	Modes       map[string]Priced `json:"modes"`
+	Cooldowns   quota.Cooldowns   `json:"cooldowns"`
+	Problems    []string          `json:"problems"`
+
+	router *router.Router
+	now    time.Time
+}
+
+// PoolStatus says what the pool is.
+type PoolStatus struct {
+	Origin    string   `json:"origin"`
+	Models    int      `json:"models"`
+	Providers []string `json:"providers"`
+}
+
+// StatusOf describes a router. Each mode's pick is that of a turn pinned to it.
+func StatusOf(r *router.Router, need router.Need, configFiles []string, origin string, problems []string) *Status {
+	providers := map[string]bool{}
+	for _, e := range r.Endpoints {
+		providers[e.Model.Provider] = true
+	}
+	s := &Status{
+		ConfigFiles: append([]string{}, configFiles...), Pool: PoolStatus{origin, len(r.Endpoints), slices.Sorted(maps.Keys(providers))},
+		Source: r.Edition.Name, SourceDate: r.Edition.Date, AgeDays: ageInDays(r.Edition.Date, need.Now),
+		Modes: map[string]Priced{}, Cooldowns: need.Cooldowns.Active(need.Now), Problems: append([]string{}, problems...), router: r, now: need.Now,
+	}
+	for _, mode := range frontier.Modes {
+		decision, err := r.Decide(&router.Request{Now: need.Now, Cooldowns: need.Cooldowns, Thinking: need.Thinking, Pin: difficulty.Pin("@" + mode.String())})
+		if err != nil {
+			s.Problems = append(s.Problems, err.Error())
+			break
+		}
+		s.Modes[mode.String()] = pricedOf(decision.Route, need.Now)
+	}
+	if idle := r.IdleProviders(); len(idle) > 0 {
+		s.Problems = append(s.Problems, "no model of "+strings.Join(idle, ", ")+" has a point in "+s.Source+"; `pi-auto frontier` says which editions have one")
+	}
+	return s
+}
+
+func ageInDays(date string, now time.Time) int {
+	day, err := time.ParseInLocation(time.DateOnly, date, now.Location())
+	if err != nil {
+		return 0
+	}
+	return max(0, int(now.Sub(day).Hours()/24))
+}
+
+// Page shows the status.
+func (s *Status) Page() *Page {
+	page := &Page{}
+	page.Line("Config:    %s", listOr(s.ConfigFiles, "none; the defaults are in force"))
+	page.Line("Pool:      %s from %s (%s)", count(s.Pool.Models, "model"), s.Pool.Origin, listOr(s.Pool.Providers, "no provider"))
+	page.Line("Edition:   %s of %s, %s old", s.Source, s.SourceDate, count(s.AgeDays, "day"))
+	if len(s.Cooldowns) == 0 {
+		page.Line("Cooldowns: none")
+	}
+	if len(s.Modes) > 0 {
+		table := page.Table("", "turn", "pick", "its mode", ">quality", ">"+s.router.Edition.Unit())
+		for _, mode := range frontier.Modes {
+			pick := s.Modes[mode.String()]
+			table.Row("@"+mode.String(), pick.String(), pick.Mode, score(float64(pick.Quality)), cost(pick.Cost))
+		}
+	}
+	if len(s.Cooldowns) > 0 {
+		AddCooldowns(page, s.Cooldowns, s.now)
+	}
+	addProblems(page, s.Problems)
+	return page
+}
+
+// LivePage adds what only a running session knows.
+func (s *Status) LivePage(last *Decision, spend float64) *Page {
+	page := s.Page()
+	view := FrontierOf(s.router, s.now, model.NoLevel)
+	view.addPoints(page, "Frontier", view.onFrontier())
+	if last == nil {
+		page.Line("Last decision: none yet")
+	} else {
+		page.Line("Last decision: %s (%s)", last.Target, last.Mode)
+		page.Line("Reason: %s", last.Reason)
+	}
+	page.Line("Spent in this session: %s", dollars(eval.Figure(spend)))
+	return page
+}
+
+func addProblems(page *Page, problems []string) {
+	if len(problems) > 0 {
+		page.Section("Problems")
+	}
+	for _, problem := range problems {
+		page.Line("  %s", problem)
+	}
+}
+
+// AddCooldowns adds a table of cooldowns, or says that there are none.
+func AddCooldowns(page *Page, cooldowns quota.Cooldowns, now time.Time) {
+	if len(cooldowns) == 0 {
+		page.Section("No cooldowns.")
+		return
+	}
+	table := page.Table("", "cooling down", "until", ">left", "reason")
+	for _, c := range cooldowns {
+		table.Row(c.Target, c.Until.In(now.Location()).Format(time.RFC3339), c.Until.Sub(now).Round(time.Second).String(), c.Reason)
+	}
+}

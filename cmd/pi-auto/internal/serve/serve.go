@@ -1,0 +1,154 @@
+// Package serve answers the extension's requests: one JSON object on each line
+// in, one out. docs/architecture.md lists the methods.
+package serve
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	json "github.com/goccy/go-json"
+
+	"pi-auto/cmd/pi-auto/internal/render"
+	"pi-auto/hosts/pi/session"
+	"pi-auto/router/task"
+	"pi-auto/workspace"
+)
+
+// ProtocolVersion changes when a request or a result changes its meaning.
+const ProtocolVersion = 2
+
+type request struct {
+	Version int             `json:"v"`
+	ID      int64           `json:"id"`
+	Method  string          `json:"method"`
+	Params  json.RawMessage `json:"params"`
+	// Agreed is the agreement of a "consent" failure to which the user has said yes.
+	Agreed string `json:"agreed"`
+	// Open and Entries bring the server up to date before the method runs.
+	Open    *openParams       `json:"open"`
+	Entries []json.RawMessage `json:"entries"`
+}
+
+type response struct {
+	ID     int64    `json:"id"`
+	Result any      `json:"result,omitempty"`
+	Error  *failure `json:"error,omitempty"`
+	// Notices are for the user.
+	Notices []string `json:"notices,omitempty"`
+	// Consent comes with a failure of that code.
+	Consent *consent `json:"consent,omitempty"`
+}
+
+type consent struct {
+	Question  string `json:"question"`
+	Agreement string `json:"agreement"`
+}
+
+type failure struct {
+	Code    string `json:"code"`
+	Message string `json:"message"`
+}
+
+// Run serves until input ends, which it does when Pi exits in any way.
+func Run(input io.Reader, output io.Writer, w workspace.Workspace, now func() time.Time) error {
+	// Only the host can say which project this is, and whether it trusts it.
+	w.Project = ""
+	s := newServer(w, now)
+	lines := session.Lines(input, make([]byte, 64<<10))
+	encoder := json.NewEncoder(output)
+	for lines.Scan() {
+		if line := bytes.TrimSpace(lines.Bytes()); len(line) > 0 {
+			if err := encoder.Encode(s.respond(line)); err != nil {
+				return err
+			}
+		}
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return fmt.Errorf("a request is longer than the limit of %s", session.LineLimit)
+	}
+	return lines.Err()
+}
+
+func (s *server) respond(line []byte) response {
+	var r request
+	if json.Unmarshal(line, &r) != nil {
+		return response{ID: r.ID, Error: &failure{"protocol", "the request is not a JSON object of the protocol"}}
+	}
+	if r.Version != ProtocolVersion {
+		return response{ID: r.ID, Error: &failure{"protocol", fmt.Sprintf(
+			"the extension speaks protocol %d and the program %d; run `pi-auto install` again", r.Version, ProtocolVersion)}}
+	}
+	s.now, s.notices, s.method, s.agreed = s.clock(), nil, r.Method, r.Agreed
+	result, err := s.handle(&r)
+	if err == nil {
+		return response{ID: r.ID, Result: result, Notices: s.notices}
+	}
+	code := "failed"
+	var asked *consent
+	if unrouted, ok := errors.AsType[*task.Error](err); ok {
+		code = string(unrouted.Code)
+	} else if _, ok := errors.AsType[*task.ConfirmError](err); ok {
+		code = "confirm"
+	} else if needed, ok := errors.AsType[*workspace.ConsentError](err); ok {
+		code, asked = "consent", &consent{render.Clean(needed.Objection), needed.Agreement}
+	}
+	return response{ID: r.ID, Error: &failure{code, render.Clean(err.Error())}, Notices: s.notices, Consent: asked}
+}
+
+func (s *server) handle(r *request) (any, error) {
+	if r.Open != nil {
+		s.open(r.Open)
+	}
+	for _, entry := range r.Entries {
+		if s.tree.Add(entry) != nil {
+			s.noticeOnce("a session entry could not be read, and is left out of the context's size")
+		}
+	}
+	switch r.Method {
+	case "check":
+		return call(r, s.check)
+	case "pin":
+		return call(r, s.pin)
+	case "route":
+		return call(r, s.route)
+	case "resolve":
+		return call(r, s.resolve)
+	case "answer":
+		return call(r, s.answer)
+	case "failover":
+		return call(r, s.failover)
+	case "status":
+		return call(r, s.status)
+	case "subagent":
+		return call(r, s.subagent)
+	case "subagent.kept":
+		return call(r, s.kept)
+	case "subagent.command":
+		return call(r, s.policyCommand)
+	case "task.config":
+		return call(r, s.taskConfig)
+	case "task.resolve":
+		return call(r, s.taskResolve)
+	case "task.route":
+		return call(r, s.taskRoute)
+	case "task.menu":
+		return call(r, s.taskMenu)
+	case "task.save":
+		return call(r, s.taskSave)
+	}
+	return nil, fmt.Errorf("unknown method %.40q", r.Method)
+}
+
+func call[Params, Result any](r *request, method func(*Params) (Result, error)) (any, error) {
+	var params Params
+	if len(r.Params) > 0 {
+		if err := json.Unmarshal(r.Params, &params); err != nil {
+			return nil, fmt.Errorf("bad params for %s: %w", r.Method, err)
+		}
+	}
+	return method(&params)
+}
