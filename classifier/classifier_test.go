@@ -9,7 +9,7 @@ import (
 	"pi-auto/internal/testkit"
 )
 
-var replies = map[string]*Verdict{
+var replies = map[string]*Grade{
 	"<think>maybe mode=low</think>\nmode=high profile=coder score=0.6": {frontier.High, Coder, 0.6},
 	"mode=low?</think>Mode: **Ultra**":                                 {frontier.Ultra, Balanced, 0.87},
 	`{"mode": "medium", "profile": "poet", "score": 7}`:                {frontier.Medium, Balanced, 0.52},
@@ -21,7 +21,7 @@ var replies = map[string]*Verdict{
 
 func TestParse(t *testing.T) {
 	for reply, want := range replies {
-		var got *Verdict
+		var got *Grade
 		if verdict, ok := Parse(reply); ok {
 			got = &verdict
 		}

@@ -14,7 +14,7 @@ import (
 // A baseline is the policy of always using one point.
 type baseline struct {
 	route router.Route
-	plan  *plan
+	picks *Picks
 }
 
 func (b baseline) name() string { return "fixed:" + b.route.String() }
@@ -38,8 +38,8 @@ func (p *Replay) baselines() ([]baseline, error) {
 	baselines, failures := make([]baseline, len(points)), make([]error, len(points))
 	inParallel(len(points), func(d *decider, i int) {
 		d.ignoreUser = true
-		baselines[i] = baseline{points[i].Route(model.NoLevel), p.newPlan()}
-		failures[i] = p.decide(d, p.router.WithPolicy(fixedPolicy(points[i])), baselines[i].plan, nil)
+		baselines[i] = baseline{points[i].Route(model.NoLevel), p.newPicks()}
+		failures[i] = p.decide(d, p.router.WithRules(fixedRules(points[i])), baselines[i].picks, nil)
 	})
 	return baselines, errors.Join(failures...)
 }
@@ -47,18 +47,18 @@ func (p *Replay) baselines() ([]baseline, error) {
 func (p *Replay) fixedContenders(baselines []baseline, hardness []float64) []contender {
 	contenders := make([]contender, len(baselines))
 	inParallel(len(baselines), func(_ *struct{}, i int) {
-		contenders[i] = contender{name: baselines[i].name(), fixed: true, tally: p.tally(baselines[i].plan, hardness)}
+		contenders[i] = contender{name: baselines[i].name(), fixed: true, tally: p.tally(baselines[i].picks, hardness)}
 	})
 	return contenders
 }
 
 // shuffled deals a plan's routes out to the turns at random, so that each gets
 // about the share of requests that it had.
-func (p *Replay) shuffled(original *plan) *plan {
+func (p *Replay) shuffled(original *Picks) *Picks {
 	owed := make([]int, len(original.routes))
 	for i := range p.steps {
 		if p.steps[i].counts {
-			owed[original.picks[i]]++
+			owed[original.numberAt[i]]++
 		}
 	}
 	dealt := make([]router.Route, len(p.turns))
@@ -72,11 +72,11 @@ func (p *Replay) shuffled(original *plan) *plan {
 		dealt[t] = original.routes[next].Route
 		owed[next] -= requests
 	}
-	n := p.newPlan()
+	n := p.newPicks()
 	for i := range p.steps {
 		route := dealt[p.steps[i].turn]
 		need := p.router.NeedOf(&router.Request{History: p.steps[i].Before.History, Previous: router.Previous{Model: route.Key}})
-		if need.Obstacles(route.Endpoint) != 0 {
+		if !need.MetBy(route.Endpoint) {
 			route = original.at(i).Route
 		}
 		n.set(i, route)

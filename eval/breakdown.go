@@ -50,18 +50,18 @@ type TraceRow struct {
 	Cost          float64 `csv:"cost"`
 }
 
-func (p *Replay) breakdown(n *plan) Breakdown {
+func (p *Replay) breakdown(n *Picks) Breakdown {
 	var b Breakdown
 	byRoute, byTurn := make([]Share, len(n.routes)), make([]float64, len(p.turns))
 	previous := -1
-	p.walk(n, func(i int, route *planned, hit int) {
+	p.walk(n, func(i int, route *picked, hit int) {
 		s, before := &p.steps[i], previous
 		if previous = i; !s.counts {
 			return
 		}
 		cost := p.cost(s, route.Route, hit)
-		byRoute[n.picks[i]].Requests++
-		byRoute[n.picks[i]].Cost += cost
+		byRoute[n.numberAt[i]].Requests++
+		byRoute[n.numberAt[i]].Cost += cost
 		byTurn[s.turn] += cost
 		if before >= 0 && p.steps[before].session == s.session && (n.at(before).Endpoint != route.Endpoint || n.at(before).Level != route.Level) {
 			left := costs.Cache{Tokens: p.steps[before].Usage.Prompt(), At: p.steps[before].Time}
@@ -111,9 +111,9 @@ func (p *Replay) dearest(byTurn []float64) []TurnCost {
 	return dearest
 }
 
-func (p *Replay) trace(n *plan, scores []float64) []TraceRow {
+func (p *Replay) trace(n *Picks, scores []float64) []TraceRow {
 	rows := make([]TraceRow, 0, p.totals.Requests)
-	p.walk(n, func(i int, route *planned, hit int) {
+	p.walk(n, func(i int, route *picked, hit int) {
 		if s := &p.steps[i]; s.counts {
 			rows = append(rows, TraceRow{
 				p.sessions[s.session].file.Path, int(s.Line), route.Key, route.Level.String(), route.ModeName(), scores[i], p.cost(s, route.Route, hit),

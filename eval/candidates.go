@@ -25,11 +25,11 @@ var (
 // candidates lists the policies to try, simple ones first, as the first wins a
 // tie. The list depends on the pool alone: one shaped by the sessions would
 // carry what it learnt into the held-out ones.
-func candidates(inForce router.Policy, points []*router.Point) []router.Policy {
+func candidates(inForce router.Rules, points []*router.Point) []router.Rules {
 	plain := inForce
 	plain.Weights, plain.FollowUp, plain.Escalation, plain.ContextCap = difficulty.Weights{}, false, nil, nil
 
-	list := []router.Policy{inForce}
+	list := []router.Rules{inForce}
 	for _, point := range points {
 		fixed := plain
 		fixed.ModeModels = modesUpTo(point.Mode, point)
@@ -76,7 +76,7 @@ func thinned(points []*router.Point, count int) []*router.Point {
 }
 
 // pairPolicies start a turn on cheap and move it to strong.
-func pairPolicies(policy router.Policy, cheap, strong *router.Point) (list []router.Policy) {
+func pairPolicies(policy router.Rules, cheap, strong *router.Point) (list []router.Rules) {
 	upper := max(strong.Mode, frontier.Medium)
 	policy.ModeModels = modesUpTo(upper-1, cheap)
 	policy.ModeModels[upper] = strong.Ref()
@@ -120,7 +120,7 @@ func weightsReaching(mode frontier.Mode, signals difficulty.Signals) difficulty.
 }
 
 // frontierPolicies name no model, and leave the pick to the frontier.
-func frontierPolicies(policy router.Policy) (list []router.Policy) {
+func frontierPolicies(policy router.Rules) (list []router.Rules) {
 	policy.ModeModels = nil
 	for _, weights := range []difficulty.Weights{{}, {LastUserLen: 0.5}, {LastUserLen: 1}, {LastUserLen: 0.7, ToolDensity: 0.3}, router.DefaultConfig().Weights} {
 		for _, willingness := range []float64{0, 0.03, 0.1, 1} {
@@ -135,7 +135,7 @@ func frontierPolicies(policy router.Policy) (list []router.Policy) {
 }
 
 // withTurnRules varies followUp, and escalation to mode after each of the counts or never.
-func withTurnRules(policy router.Policy, mode frontier.Mode, counts ...int) (list []router.Policy) {
+func withTurnRules(policy router.Rules, mode frontier.Mode, counts ...int) (list []router.Rules) {
 	for _, policy.FollowUp = range []bool{false, true} {
 		policy.Escalation = nil
 		list = append(list, policy)

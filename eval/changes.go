@@ -15,7 +15,7 @@ type Change struct {
 }
 
 // changes lists what must be written to turn the router's config into the policy.
-func changes(r *router.Router, tuned router.Policy) []Change {
+func changes(r *router.Router, tuned router.Rules) []Change {
 	var list []Change
 	add := func(key string, from, to any) {
 		if !reflect.DeepEqual(from, to) {

@@ -64,7 +64,7 @@ func applyNotes(r *router.Router, notes *session.Notes, request *router.Request)
 	if stored, ok := router.ParseState(notes.State); ok {
 		request.Pin = stored.Pin
 		if stored.Classified && r.Config.Classifier.Enabled && r.Config.ClassifierModel != "" {
-			request.Verdict = &stored.Verdict
+			request.Grade = &stored.Grade
 		}
 	}
 	// The pool of a replay need not have the model that was pinned then.
@@ -74,7 +74,7 @@ func applyNotes(r *router.Router, notes *session.Notes, request *router.Request)
 }
 
 // decide fills n with a router's choices. decided, if set, sees each decision.
-func (p *Replay) decide(d *decider, r *router.Router, n *plan, decided func(step int, decision *router.Decision)) error {
+func (p *Replay) decide(d *decider, r *router.Router, n *Picks, decided func(step int, decision *router.Decision)) error {
 	n.reset()
 	for _, span := range p.sessions {
 		err := d.run(r, span.file.Replies, p.options.Zone, func(reply int, decision *router.Decision) {
@@ -90,9 +90,9 @@ func (p *Replay) decide(d *decider, r *router.Router, n *plan, decided func(step
 	return nil
 }
 
-// fixedPolicy sends every mode to one point. It gives way only where that cannot serve.
-func fixedPolicy(point *router.Point) router.Policy {
-	policy := router.DefaultConfig().Policy
+// fixedRules sends every mode to one point. It gives way only where that cannot serve.
+func fixedRules(point *router.Point) router.Rules {
+	policy := router.DefaultConfig().Rules
 	policy.CacheAware.Enabled = false
 	policy.ModeModels = map[frontier.Mode]string{}
 	for _, mode := range frontier.Modes {

@@ -17,9 +17,9 @@ type turnOption struct {
 // reaches a mean quality, knowing every turn's length and size. It puts a price
 // on quality, finds the best path through the turns at that price, and
 // searches for the lowest price that is enough.
-func (p *Replay) hindsight(baselines []baseline, hardness []float64, quality float64) *plan {
+func (p *Replay) hindsight(baselines []baseline, hardness []float64, quality float64) *Picks {
 	options := make([][]turnOption, len(baselines))
-	inParallel(len(baselines), func(_ *struct{}, b int) { options[b] = p.turnOptions(baselines[b].plan, hardness) })
+	inParallel(len(baselines), func(_ *struct{}, b int) { options[b] = p.turnOptions(baselines[b].picks, hardness) })
 
 	path := newPathFinder(len(p.turns), len(baselines))
 	low, high := math.Log(1e-9), math.Log(1e3)
@@ -33,17 +33,17 @@ func (p *Replay) hindsight(baselines []baseline, hardness []float64, quality flo
 	}
 	path.find(p.turns, options, math.Exp(high))
 
-	n := p.newPlan()
+	n := p.newPicks()
 	for i := range p.steps {
-		n.set(i, baselines[path.chosen[p.steps[i].turn]].plan.at(i).Route)
+		n.set(i, baselines[path.chosen[p.steps[i].turn]].picks.at(i).Route)
 	}
 	return n
 }
 
-func (p *Replay) turnOptions(n *plan, hardness []float64) []turnOption {
+func (p *Replay) turnOptions(n *Picks, hardness []float64) []turnOption {
 	options := make([]turnOption, len(p.turns))
 	started := make([]bool, len(p.turns))
-	p.walk(n, func(i int, route *planned, hit int) {
+	p.walk(n, func(i int, route *picked, hit int) {
 		s := &p.steps[i]
 		if !s.counts {
 			return

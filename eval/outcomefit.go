@@ -51,7 +51,7 @@ func meanOver(tasks []int, runOf func(task int) run) (mean Spot, known bool) {
 }
 
 // train builds a table, a pool and a router from the results on some tasks.
-func (s *OutcomeSet) train(policy router.Policy, tasks []int) (*trained, error) {
+func (s *OutcomeSet) train(policy router.Rules, tasks []int) (*trained, error) {
 	t := &trained{set: s, points: map[datasets.Row]*measuredPoint{}}
 	var rows []datasets.Row
 	var pool []model.Model
@@ -72,7 +72,7 @@ func (s *OutcomeSet) train(policy router.Policy, tasks []int) (*trained, error) 
 	}
 	edition := datasets.SourceNamed("ramp").NewEdition("measured", "", rows)
 	config := router.DefaultConfig()
-	config.Policy, config.CapabilitySource = policy, edition.Name
+	config.Rules, config.CapabilitySource = policy, edition.Name
 	var err error
 	if t.router, err = router.New(config, pool, datasets.Library{Imported: []*datasets.Edition{edition}}); err != nil {
 		return nil, err

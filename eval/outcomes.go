@@ -24,7 +24,7 @@ type OutcomeReport struct {
 
 // Report routes each task with a table that was built without it. Of the
 // policy, modeModels is not used: it names models of another pool.
-func (s *OutcomeSet) Report(policy router.Policy) (*OutcomeReport, error) {
+func (s *OutcomeSet) Report(policy router.Rules) (*OutcomeReport, error) {
 	tasks := len(s.promptChars)
 	report := &OutcomeReport{Tasks: tasks, Rows: s.rows, LeftOut: s.leftOut, Folds: min(mostFolds, tasks), Warnings: []string{}}
 	if s.leftOut > 0 {

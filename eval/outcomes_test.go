@@ -26,7 +26,7 @@ func TestMeasuredOutcomesByHand(t *testing.T) {
 	testkit.Check(t, err)
 	config := router.DefaultConfig()
 	config.Escalation = &router.Escalation{AfterRequests: 10, Mode: 3}
-	report, err := set.Report(config.Policy)
+	report, err := set.Report(config.Rules)
 	testkit.Check(t, err)
 	testkit.Equal(t, 2, report.LeftOut)
 	for name, want := range map[string]Spot{"router": {1, 50}, "fixed:strong:high": {10, 100}, "oracle": {5.5, 100}, "escalation": {(1 + 0.1 + 10) / 2, 100}} {
@@ -50,7 +50,7 @@ func TestATaskMayBeNamedByItsNumber(t *testing.T) {
 	testkit.Write(t, filepath.Join(dir, "outcomes.csv"), "task,model,resolved,cost_usd\n#0,m,0,1\na,m,1,1\n")
 	set, err := ReadOutcomes(dir)
 	testkit.Check(t, err)
-	report, err := set.Report(router.DefaultConfig().Policy)
+	report, err := set.Report(router.DefaultConfig().Rules)
 	testkit.Check(t, err)
 	testkit.Equal(t, Figure(50), policy(t, report.Policies, "fixed:m").Quality)
 }

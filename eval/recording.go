@@ -20,7 +20,7 @@ type modelName = unique.Handle[session.ModelName]
 // step's appetite and real cache misses.
 func (p *Replay) priceRecording() {
 	endpoints := p.recordedEndpoints()
-	p.recorded = p.newPlan()
+	p.recorded = p.newPicks()
 	for i := range p.steps {
 		s := &p.steps[i]
 		route := endpoints[s.Model].At(s.Level)
@@ -39,7 +39,7 @@ func (p *Replay) priceRecording() {
 		}
 	}
 	unknown := map[string]bool{}
-	p.walk(p.recorded, func(i int, route *planned, expected int) {
+	p.walk(p.recorded, func(i int, route *picked, expected int) {
 		s := &p.steps[i]
 		s.hitShare = 1
 		if expected > 0 && caches[use{s.session, s.Model}] {

@@ -26,7 +26,7 @@ type Replay struct {
 	sessions []span
 	steps    []step
 	turns    []turn
-	recorded *plan
+	recorded *Picks
 	totals   Totals
 	warnings []string
 }

@@ -101,9 +101,9 @@ func TestHindsightIsNoDearerThanTheRouterAtItsQuality(t *testing.T) {
 // Whatever follows a request, and whatever that request itself turns out to use, its route is the same.
 func TestADecisionCannotSeeTheFuture(t *testing.T) {
 	r := routertest.MadeUp(t)
-	policies := candidates(r.Config.Policy, r.Frontier(madeup.Morning))
+	policies := candidates(r.Config.Rules, r.Frontier(madeup.Morning))
 	testkit.Property(t, func(t *rapid.T) {
-		tried := r.WithPolicy(policies[rapid.IntRange(0, len(policies)-1).Draw(t, "policy")])
+		tried := r.WithRules(policies[rapid.IntRange(0, len(policies)-1).Draw(t, "policy")])
 		seed, past := rapid.Uint64().Draw(t, "seed"), rapid.IntRange(1, 60).Draw(t, "past")
 		picksWith := func(future func(*madeup.Session)) string {
 			s := newSession("s").Work(rand.New(rand.NewPCG(seed, 1)), past)

@@ -58,7 +58,7 @@ type Extras struct {
 
 // Report replays the config in force and the policies that it is compared with.
 func (p *Replay) Report(extras Extras) (*Report, error) {
-	routed := p.newPlan()
+	routed := p.newPicks()
 	var scores []float64
 	var noteScore func(int, *router.Decision)
 	if extras.Trace {
@@ -103,7 +103,7 @@ func (p *Replay) Report(extras Extras) (*Report, error) {
 	return report, nil
 }
 
-func (p *Replay) contenders(routed *plan, baselines []baseline) []contender {
+func (p *Replay) contenders(routed *Picks, baselines []baseline) []contender {
 	hardness := p.hardness(p.options.Slope)
 	own := contender{name: "router", tally: p.tally(routed, hardness)}
 	fixed := p.fixedContenders(baselines, hardness)
@@ -124,7 +124,7 @@ func (p *Replay) contenders(routed *plan, baselines []baseline) []contender {
 	return contenders
 }
 
-func (p *Replay) atOtherSlopes(name string, n *plan, baselines []baseline) []AtSlope {
+func (p *Replay) atOtherSlopes(name string, n *Picks, baselines []baseline) []AtSlope {
 	results := make([]AtSlope, len(slopeRange))
 	for i, slope := range slopeRange {
 		hardness := p.hardness(slope)

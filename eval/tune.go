@@ -21,20 +21,20 @@ type TuneOptions struct {
 	Progress func(total int)
 }
 
-// An Outcome is how a search ended.
-type Outcome string
+// An Finding is how a search ended.
+type Finding string
 
 // The outcomes. Only Proposed comes with changes.
 const (
-	Proposed       Outcome = "proposed"
-	TooFewSessions Outcome = "too-few-sessions"
-	OutOfReach     Outcome = "out-of-reach"
-	NothingToGain  Outcome = "nothing-to-gain"
+	Proposed       Finding = "proposed"
+	TooFewSessions Finding = "too-few-sessions"
+	OutOfReach     Finding = "out-of-reach"
+	NothingToGain  Finding = "nothing-to-gain"
 )
 
 // A Tuning is what a search found.
 type Tuning struct {
-	Outcome    Outcome `json:"outcome"`
+	Finding    Finding `json:"outcome"`
 	MinQuality Figure  `json:"minQuality"`
 	Candidates int     `json:"candidates"`
 	Folds      int     `json:"folds"`
@@ -47,8 +47,8 @@ type Tuning struct {
 	// Curve is the held-out result for a range of least qualities.
 	Curve   []CurvePoint `json:"curve"`
 	Changes []Change     `json:"changes"`
-	// Policy is the one proposed.
-	Policy router.Policy `json:"-"`
+	// Rules is the one proposed.
+	Rules router.Rules `json:"-"`
 }
 
 // A CurvePoint is the held-out result of tuning for one least quality.
@@ -60,7 +60,7 @@ type CurvePoint struct {
 
 func (p *Replay) tune(options TuneOptions, inForce Policy, baselines []baseline) (*Tuning, error) {
 	t := &Tuning{
-		Outcome: TooFewSessions, MinQuality: Figure(options.MinQuality), Saving: Unknown, SavingInterval: Interval{Unknown, Unknown},
+		Finding: TooFewSessions, MinQuality: Figure(options.MinQuality), Saving: Unknown, SavingInterval: Interval{Unknown, Unknown},
 		Slopes: []AtSlope{}, Curve: []CurvePoint{}, Changes: []Change{},
 	}
 	if options.MinQuality == 0 {
@@ -73,7 +73,7 @@ func (p *Replay) tune(options TuneOptions, inForce Policy, baselines []baseline)
 		return nil, errors.New("the quality of the config in force is unknown; give --min-quality")
 	}
 	quality, hardness := float64(t.MinQuality), p.hardness(p.options.Slope)
-	policies := candidates(p.router.Config.Policy, p.frontierPoints())
+	policies := candidates(p.router.Config.Rules, p.frontierPoints())
 	board, err := p.score(policies, len(baselines), hardness, options.Progress)
 	if err != nil {
 		return nil, err
@@ -89,27 +89,27 @@ func (p *Replay) tune(options TuneOptions, inForce Policy, baselines []baseline)
 	t.Curve = curve(board, hull)
 	best, reached := board.cheapest(quality, noFold)
 	if !reached {
-		t.Outcome = OutOfReach
+		t.Finding = OutOfReach
 		return t, nil
 	}
 	t.HeldOut, t.Slopes = &compared[0], p.atOtherSlopes("tuned", heldOut, baselines)
 
-	own := p.newPlan()
+	own := p.newPicks()
 	if err := p.decide(&decider{}, p.router, own, nil); err != nil {
 		return nil, err
 	}
 	t.Saving, t.SavingInterval = saving(p.tally(own, hardness), tuned.tally)
 	if enough := inForce.Quality >= t.MinQuality-rounding; best == 0 || enough && t.SavingInterval[0] <= rounding {
-		t.Outcome = NothingToGain
+		t.Finding = NothingToGain
 		return t, nil
 	}
-	t.Outcome, t.Policy = Proposed, policies[best]
-	t.Changes = changes(p.router, t.Policy)
+	t.Finding, t.Rules = Proposed, policies[best]
+	t.Changes = changes(p.router, t.Rules)
 	return t, nil
 }
 
 // score replays every candidate once. The config in force comes first, then the fixed ones.
-func (p *Replay) score(policies []router.Policy, fixed int, hardness []float64, progress func(int)) (*scoreboard, error) {
+func (p *Replay) score(policies []router.Rules, fixed int, hardness []float64, progress func(int)) (*scoreboard, error) {
 	requests := make([]float64, len(p.sessions))
 	for _, t := range p.turns {
 		requests[t.session] += float64(t.counted)
@@ -118,13 +118,13 @@ func (p *Replay) score(policies []router.Policy, fixed int, hardness []float64, 
 	failures := make([]error, len(policies))
 	type scratch struct {
 		decider
-		plan *plan
+		plan *Picks
 	}
 	inParallel(len(policies), func(s *scratch, i int) {
 		if s.plan == nil {
-			s.plan = p.newPlan()
+			s.plan = p.newPicks()
 		}
-		if failures[i] = p.decide(&s.decider, p.router.WithPolicy(policies[i]), s.plan, nil); failures[i] == nil {
+		if failures[i] = p.decide(&s.decider, p.router.WithRules(policies[i]), s.plan, nil); failures[i] == nil {
 			board.record(i, p.tally(s.plan, hardness), requests)
 		}
 		if progress != nil {
@@ -143,12 +143,12 @@ func (p *Replay) score(policies []router.Policy, fixed int, hardness []float64, 
 }
 
 // heldOutPlan runs each session under the policy that was chosen without its fold.
-func (p *Replay) heldOutPlan(policies []router.Policy, chosen, foldOf []int) (*plan, error) {
+func (p *Replay) heldOutPlan(policies []router.Rules, chosen, foldOf []int) (*Picks, error) {
 	routers := make([]*router.Router, len(chosen))
 	for fold, candidate := range chosen {
-		routers[fold] = p.router.WithPolicy(policies[candidate])
+		routers[fold] = p.router.WithRules(policies[candidate])
 	}
-	n := p.newPlan()
+	n := p.newPicks()
 	var d decider
 	for i, span := range p.sessions {
 		err := d.run(routers[foldOf[i]], span.file.Replies, p.options.Zone, func(reply int, decision *router.Decision) {

@@ -45,9 +45,9 @@ func TestTheTunerFindsAPlantedEscalation(t *testing.T) {
 		}
 		return "go", 3
 	}))
-	testkit.Equal(t, Proposed, tuning.Outcome)
-	testkit.Equal(t, &router.Escalation{AfterRequests: 3, Mode: frontier.High}, tuning.Policy.Escalation)
-	testkit.Equal(t, "orbit/big:high", tuning.Policy.ModeModels[frontier.Ultra])
+	testkit.Equal(t, Proposed, tuning.Finding)
+	testkit.Equal(t, &router.Escalation{AfterRequests: 3, Mode: frontier.High}, tuning.Rules.Escalation)
+	testkit.Equal(t, "orbit/big:high", tuning.Rules.ModeModels[frontier.Ultra])
 	testkit.Equal(t, Pays, tuning.HeldOut.Verdict())
 }
 
@@ -59,8 +59,8 @@ func TestTheTunerFindsAPlantedSignal(t *testing.T) {
 		}
 		return "go", 3
 	}))
-	testkit.Equal(t, Proposed, tuning.Outcome)
-	r := routertest.MadeUp(t, twoModels).WithPolicy(tuning.Policy)
+	testkit.Equal(t, Proposed, tuning.Finding)
+	r := routertest.MadeUp(t, twoModels).WithRules(tuning.Rules)
 	for length, want := range map[int]string{2: "acme/mid", 400: "orbit/big"} {
 		decision, err := r.Decide(&router.Request{History: difficulty.History{Turn: difficulty.Turn{PromptLength: length}}})
 		testkit.Check(t, err)
@@ -71,12 +71,12 @@ func TestTheTunerFindsAPlantedSignal(t *testing.T) {
 
 func TestWithNothingToGainNothingIsProposed(t *testing.T) {
 	alike := sessionsOf(10, func(int) (string, int) { return "go", 1 })
-	for want, test := range map[Outcome]struct {
+	for want, test := range map[Finding]struct {
 		least    float64
 		sessions []*madeup.Session
 	}{NothingToGain: {0, alike}, TooFewSessions: {0, alike[:FewestSessions-1]}, OutOfReach: {100, alike}} {
 		tuning := reportOn(t, routertest.MadeUp(t), utc, Extras{Tune: &TuneOptions{MinQuality: test.least}}, test.sessions...).Tuning
-		testkit.Equal(t, want, tuning.Outcome)
+		testkit.Equal(t, want, tuning.Finding)
 		testkit.Equal(t, []Change{}, tuning.Changes)
 	}
 }

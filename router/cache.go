@@ -14,9 +14,9 @@ type Weighing struct {
 	Stay                 bool
 }
 
-// WeighCache applies the cache rule to a draft choice. It returns false when
+// weighCache applies the cache rule to a draft choice. It returns false when
 // there is nothing to weigh.
-func (r *Router) WeighCache(request *Request, need *Need, state *State, draft Choice) (Weighing, bool) {
+func (r *Router) weighCache(request *Request, need *Need, state *State, draft Choice) (Weighing, bool) {
 	settings := &r.Config.CacheAware
 	if !settings.Enabled {
 		return Weighing{}, false
@@ -27,7 +27,7 @@ func (r *Router) WeighCache(request *Request, need *Need, state *State, draft Ch
 	}
 	down := draft.Quality < warm.Quality
 	// The user's choice for a mode gives way only to a point that is stronger as well as cheaper.
-	if draft.How == FromModeModels && !down {
+	if draft.How == fromModeModels && !down {
 		return Weighing{}, false
 	}
 	w := Weighing{Warm: warm, StayBill: turnBill(request, need, warm, warm), SwitchBill: turnBill(request, need, draft.Route, warm)}
@@ -45,7 +45,7 @@ func turnBill(request *Request, need *Need, route, warm Route) float64 {
 		return math.Inf(1)
 	}
 	hit := 0
-	if route.SharesCache(warm.Key, warm.Level) {
+	if route.sharesCache(warm.Key, warm.Level) {
 		hit = min(need.ContextTokens, request.Previous.Cache.Tokens)
 	}
 	return route.Prices.Turn(need.ContextTokens, hit) * route.Appetite / warm.Appetite * route.Factor(need.Now)
@@ -55,7 +55,7 @@ func turnBill(request *Request, need *Need, route, warm Route) float64 {
 func (r *Router) warmRoute(request *Request, need *Need) (Route, bool) {
 	previous := &request.Previous
 	warm, known := r.routeOf(previous.Model, previous.Level)
-	if !known || !previous.Cache.Warm(need.Now.UnixMilli(), warm.CacheLifetime) || need.Obstacles(warm.Endpoint) != 0 {
+	if !known || !previous.Cache.Warm(need.Now.UnixMilli(), warm.CacheLifetime) || need.obstacles(warm.Endpoint) != 0 {
 		return Route{}, false
 	}
 	return warm, true

@@ -15,7 +15,7 @@ type Goal struct {
 	Mode frontier.Mode
 	// Position is the place of the quality floor in the mode's band, from 0 to 1.
 	Position float64
-	Profile  classifier.Profile
+	Work     classifier.Work
 	Kind     GoalKind
 }
 
@@ -24,8 +24,8 @@ type GoalKind uint8
 
 // The kinds of goal.
 const (
-	// InMode is the router's own pick: modeModels, else the floor and willingness.
-	InMode GoalKind = iota
+	// withinMode is the router's own pick: modeModels, else the floor and willingness.
+	withinMode GoalKind = iota
 	// BestOfMode ignores cost inside the mode.
 	BestOfMode
 	// Cheapest ignores the mode, and takes the cheapest point that is not useless.
@@ -45,12 +45,12 @@ type How uint8
 
 // The ways that a choice is settled.
 const (
-	FromFrontier How = iota
-	FromModeModels
-	ByProfile
-	CheapestUsable
-	StayedWarm
-	KeptForTurn
+	fromFrontier How = iota
+	fromModeModels
+	byWork
+	cheapestUsable
+	stayedWarm
+	keptForTurn
 	Named
 )
 
@@ -84,7 +84,7 @@ func (r *Router) Choose(need *Need, goal Goal) (Choice, bool) {
 // nothing in the pool, the entries are all there is, so the nearest one is borrowed.
 func (r *Router) modeRoute(goal Goal) Route {
 	if len(r.Points) > 0 {
-		if goal.Kind != InMode {
+		if goal.Kind != withinMode {
 			return Route{}
 		}
 		return r.modeRoutes[goal.Mode]
@@ -102,7 +102,7 @@ func (r *Router) modeRoute(goal Goal) Route {
 
 func (r *Router) chooseAmong(need *Need, goal Goal, usable func(*Point) bool) (Choice, bool) {
 	if named := r.modeRoute(goal); named.Point != nil && usable(named.Point) {
-		return Choice{Route: named.In(need.Thinking), How: FromModeModels}, true
+		return Choice{Route: named.In(need.Thinking), How: fromModeModels}, true
 	}
 	var buffer [32]frontier.Point
 	front := frontier.Of(buffer[:0], r.ranked(need.Now), func(point frontier.Point) bool { return usable(r.Points[point.Index]) })
@@ -110,20 +110,20 @@ func (r *Router) chooseAmong(need *Need, goal Goal, usable func(*Point) bool) (C
 		return Choice{}, false
 	}
 	if goal.Kind == Cheapest {
-		return Choice{Route: r.Points[frontier.Reaching(front, r.UsableQuality()).Index].Route(need.Thinking), How: CheapestUsable}, true
+		return Choice{Route: r.Points[frontier.Reaching(front, r.UsableQuality()).Index].Route(need.Thinking), How: cheapestUsable}, true
 	}
-	picked, rule := frontier.Pick(front, r.Aim(goal))
+	picked, rule := frontier.Pick(front, r.aimOf(goal))
 	choice := Choice{Route: r.Points[picked.Index].Route(need.Thinking), Rule: rule}
-	if goal.Profile != classifier.Balanced {
-		if suited := r.bestSuited(need, goal.Profile, choice.Point, usable); suited != choice.Point {
-			choice = Choice{Route: suited.Route(need.Thinking), How: ByProfile}
+	if goal.Work != classifier.Balanced {
+		if suited := r.bestSuited(need, goal.Work, choice.Point, usable); suited != choice.Point {
+			choice = Choice{Route: suited.Route(need.Thinking), How: byWork}
 		}
 	}
 	return choice, true
 }
 
-// Aim returns a goal in the edition's own figures.
-func (r *Router) Aim(goal Goal) frontier.Aim {
+// aimOf returns a goal in the edition's own figures.
+func (r *Router) aimOf(goal Goal) frontier.Aim {
 	aim := frontier.Aim{Mode: goal.Mode, Floor: r.Edition.Bands.Floor(goal.Mode, goal.Position), Willingness: r.willingness[goal.Mode]}
 	if goal.Kind == BestOfMode {
 		aim.Floor = math.Inf(1)

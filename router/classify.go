@@ -5,8 +5,8 @@ import (
 	"pi-auto/model"
 )
 
-// ClassifierRoute returns the model that grades turns. It has no point when the classifier is off.
-func (r *Router) ClassifierRoute() (Route, error) {
+// classifierRoute returns the model that grades turns. It has no point when the classifier is off.
+func (r *Router) classifierRoute() (Route, error) {
 	if !r.Config.Classifier.Enabled || r.Config.ClassifierModel == "" {
 		return Route{}, nil
 	}
@@ -20,8 +20,8 @@ func (r *Router) ClassifierRoute() (Route, error) {
 // ClassifierFor returns the model to ask about a turn whose draft decision is
 // known, if asking is allowed and could change anything.
 func (r *Router) ClassifierFor(request *Request, draft Decision) (Route, bool) {
-	route, _ := r.ClassifierRoute() // Warnings reports the error
-	if route.Point == nil || request.Reason != UserTurn || draft.Cause == Pinned || draft.Key == request.Previous.Model {
+	route, _ := r.classifierRoute() // Warnings reports the error
+	if route.Point == nil || request.Reason != UserTurn || draft.Cause == byPin || draft.Key == request.Previous.Model {
 		return Route{}, false
 	}
 	need := r.NeedOf(request)

@@ -15,7 +15,7 @@ type Config struct {
 	CapabilitySource string              `json:"capabilitySource" doc:"ramp, aa, or the name of an edition."`
 	ModelFilter      Filter              `json:"modelFilter" doc:"Limits the providers and models that are picked automatically."`
 	ModelOverrides   map[string]Override `json:"modelOverrides" doc:"Your own prices and scores, by provider/id, id or canonical name."`
-	Policy
+	Rules
 	Quota           quota.Settings      `json:"quota" short:"bool" doc:"Cooldowns and failover."`
 	Classifier      classifier.Settings `json:"classifier" short:"off" doc:"Bounds on the classifier's calls."`
 	ClassifierModel string              `json:"classifierModel" doc:"The provider/id that grades turns. Without it no model is asked."`
@@ -34,8 +34,8 @@ type Host struct {
 	CloudRegion string
 }
 
-// Policy is the part of a config that chooses among the points, and does not change them.
-type Policy struct {
+// Rules is the part of a config that chooses among the points, and does not change them.
+type Rules struct {
 	Weights     difficulty.Weights        `json:"weights" doc:"How much each signal adds to the difficulty score."`
 	Willingness map[frontier.Mode]float64 `json:"willingness" min:"0" doc:"For each mode, the most extra cost to pay for one more point of quality."`
 	ModeModels  map[frontier.Mode]string  `json:"modeModels" doc:"The provider/id or provider/id:level to use for a mode."`
@@ -66,18 +66,18 @@ type CacheAware struct {
 
 // An Override changes what is known of a model. A nil or empty field changes nothing.
 type Override struct {
-	CostCoef        *float64             `json:"costCoef" above:"0" doc:"Multiplies the cost: below 1 for a plan or a discount."`
-	CostCoefHours   []costs.Window       `json:"costCoefHours" doc:"Further factors for some local hours."`
-	Canonical       string               `json:"canonical" doc:"The name to show."`
-	CostTier        CostTier             `json:"costTier" doc:"A label to show. It changes no pick."`
-	CapabilityMode  *frontier.Mode       `json:"capabilityMode" doc:"Moves the model's quality into this mode's band."`
-	Profiles        []classifier.Profile `json:"profiles" doc:"Kinds of work for which the model is preferred inside its mode."`
-	Frontier        *bool                `json:"frontier" doc:"false keeps the model off the frontier."`
-	BenchmarkEffort model.Level          `json:"benchmarkEffort" doc:"The effort that the figures given here were measured at."`
-	PriceBlended    *float64             `json:"priceBlended" min:"0" doc:"Dollars per million tokens, at 3 input to 1 output. 0 means free."`
-	Intelligence    *float64             `json:"intelligence" min:"0" max:"100" doc:"Quality on the scale of capabilitySource."`
-	Scores          Scores               `json:"scores" doc:"Figures for the coder and deep profiles."`
-	TPS             float64              `json:"tps" above:"0" doc:"Output tokens per second, for the fast profile."`
+	CostCoef        *float64          `json:"costCoef" above:"0" doc:"Multiplies the cost: below 1 for a plan or a discount."`
+	CostCoefHours   []costs.Window    `json:"costCoefHours" doc:"Further factors for some local hours."`
+	Canonical       string            `json:"canonical" doc:"The name to show."`
+	CostTier        CostTier          `json:"costTier" doc:"A label to show. It changes no pick."`
+	CapabilityMode  *frontier.Mode    `json:"capabilityMode" doc:"Moves the model's quality into this mode's band."`
+	SuitedTo        []classifier.Work `json:"profiles" doc:"Kinds of work for which the model is preferred inside its mode."`
+	Frontier        *bool             `json:"frontier" doc:"false keeps the model off the frontier."`
+	BenchmarkEffort model.Level       `json:"benchmarkEffort" doc:"The effort that the figures given here were measured at."`
+	PriceBlended    *float64          `json:"priceBlended" min:"0" doc:"Dollars per million tokens, at 3 input to 1 output. 0 means free."`
+	Intelligence    *float64          `json:"intelligence" min:"0" max:"100" doc:"Quality on the scale of capabilitySource."`
+	Scores          Scores            `json:"scores" doc:"Figures for the coder and deep profiles."`
+	TPS             float64           `json:"tps" above:"0" doc:"Output tokens per second, for the fast profile."`
 }
 
 // Scores are a model's results on particular kinds of work. Zero is unknown.
@@ -105,7 +105,7 @@ func (t *CostTier) UnmarshalText(text []byte) error {
 func DefaultConfig() Config {
 	return Config{
 		CapabilitySource: "ramp",
-		Policy: Policy{
+		Rules: Rules{
 			Weights:    difficulty.Weights{ContextTokens: 0.3, LastUserLen: 0.5, ToolDensity: 0.2},
 			FollowUp:   true,
 			CacheAware: CacheAware{Enabled: true, DowngradeMarginUsd: 0.001, MinTurnsBetweenSwitches: 1},

@@ -32,7 +32,7 @@ func (r *Router) Decide(request *Request) (Decision, error) {
 	if err != nil {
 		return Decision{}, err
 	}
-	moves := request.Reason != Direct && decision.How != KeptForTurn
+	moves := request.Reason != Direct && decision.How != keptForTurn
 	if state := &decision.State; moves && (state.Model != decision.Key || state.Level != decision.Level) {
 		state.Model, state.Level, state.Since = decision.Key, decision.Level, state.Turn
 	}
@@ -65,19 +65,19 @@ func (r *Router) setTarget(request *Request, need *Need, d *Decision) {
 	state := &d.State
 	*state = State{
 		Version: StateVersion, Turn: before.Turn + 1, Model: before.Model, Level: before.Level, Since: before.Since,
-		Verdict:  classifier.Verdict{Profile: request.Profile},
+		Grade:    classifier.Grade{Work: request.Work},
 		Score:    r.Config.Weights.Score(signals),
 		FollowUp: before.Turn > 0 && signals.PromptLength < difficulty.ShortPrompt,
 	}
 	state.Target = difficulty.Bucket(state.Score)
-	if verdict := request.Verdict; verdict != nil {
-		state.Classified, state.Verdict = true, *verdict
-		state.Target, state.Score, d.Cause = verdict.Mode, verdict.Score, Classified
+	if grade := request.Grade; grade != nil {
+		state.Classified, state.Grade = true, *grade
+		state.Target, state.Score, d.Cause = grade.Mode, grade.Score, graded
 	}
 	state.Position = difficulty.Position(state.Target, state.Score)
 
 	if pin := pinOf(request); pin != "" {
-		state.Pin, state.FollowUp, d.Cause = pin, false, Pinned
+		state.Pin, state.FollowUp, d.Cause = pin, false, byPin
 		if mode, ok := pin.Mode(); ok {
 			state.Target, state.Position = mode, 0.5
 		}
@@ -89,11 +89,11 @@ func (r *Router) setTarget(request *Request, need *Need, d *Decision) {
 			least--
 		}
 		if least > state.Target {
-			d.retarget(least, FollowedUp)
+			d.retarget(least, followedUp)
 		}
 	}
 	if most := r.highestMode(need.ContextTokens); state.Target > most {
-		d.retarget(most, Capped)
+		d.retarget(most, byCap)
 	}
 }
 
@@ -118,7 +118,7 @@ func (r *Router) highestMode(contextTokens int) frontier.Mode {
 
 func (r *Router) continueTurn(request *Request, need *Need, d *Decision) error {
 	state := &d.State
-	d.Cause = Continued
+	d.Cause = continued
 	// A fallback has answered. Work that an extension starts can go on for hours with no new turn.
 	if request.Reason == Continuation && request.Previous.Model == state.Model {
 		state.Retries = 0
@@ -136,18 +136,18 @@ func (r *Router) continueTurn(request *Request, need *Need, d *Decision) error {
 	}
 
 	// Only a failure of its own moves a turn off a cooling point.
-	serves := need.Obstacles(current.Endpoint)&^Cooling == 0
+	serves := need.obstacles(current.Endpoint)&^coolingDown == 0
 	r.adjustTarget(request, need, d)
-	if serves && d.Cause == Continued {
-		d.Choice = Choice{Route: current, How: KeptForTurn}
+	if serves && d.Cause == continued {
+		d.Choice = Choice{Route: current, How: keptForTurn}
 		return nil
 	}
 	if err := r.chooseFor(request, need, d); err != nil {
 		return err
 	}
-	pointless := d.Cause == Escalated && (d.Quality <= current.Quality || current.Mode >= state.Target && d.How != FromModeModels)
-	if serves && (pointless || need.Obstacles(d.Endpoint) != 0) {
-		d.Choice = Choice{Route: current, How: KeptForTurn}
+	pointless := d.Cause == escalated && (d.Quality <= current.Quality || current.Mode >= state.Target && d.How != fromModeModels)
+	if serves && (pointless || need.obstacles(d.Endpoint) != 0) {
+		d.Choice = Choice{Route: current, How: keptForTurn}
 	}
 	return nil
 }
@@ -164,9 +164,9 @@ func (r *Router) adjustTarget(request *Request, need *Need, d *Decision) {
 	}
 	switch target = min(target, most); {
 	case target > d.State.Target:
-		d.retarget(target, Escalated)
+		d.retarget(target, escalated)
 	case target < d.State.Target:
-		d.retarget(target, Capped)
+		d.retarget(target, byCap)
 	}
 }
 
@@ -175,16 +175,16 @@ func (r *Router) chooseFor(request *Request, need *Need, d *Decision) error {
 	if d.Choice, ok = r.Choose(need, d.State.goal()); !ok {
 		return r.NoPoints()
 	}
-	if weighed, ok := r.WeighCache(request, need, &d.State, d.Choice); ok && weighed.Stay {
-		d.Choice = Choice{Route: weighed.Warm, How: StayedWarm}
+	if weighed, ok := r.weighCache(request, need, &d.State, d.Choice); ok && weighed.Stay {
+		d.Choice = Choice{Route: weighed.Warm, How: stayedWarm}
 	}
 	return nil
 }
 
 func (r *Router) decideDirect(request *Request, need *Need, d *Decision) error {
-	d.Cause = OutsideTurn
+	d.Cause = outsideTurn
 	if warm, ok := r.warmRoute(request, need); ok {
-		d.Choice = Choice{Route: warm, How: StayedWarm}
+		d.Choice = Choice{Route: warm, How: stayedWarm}
 		return nil
 	}
 	var ok bool

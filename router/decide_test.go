@@ -217,9 +217,9 @@ func TestProfilesRankInsideTheMode(t *testing.T) {
 		"mid": {"tps": 50, "scores": {"coding": 40, "agentic": 60}},
 		"swift": {"intelligence": 77, "tps": 300, "scores": {"coding": 50, "agentic": 30}},
 		"big": {"tps": 900}}}`)
-	for profile, want := range map[classifier.Profile]string{classifier.Balanced: "acme/mid", classifier.Fast: "zenith/swift", classifier.Coder: "zenith/swift", classifier.Deep: "acme/mid"} {
+	for profile, want := range map[classifier.Work]string{classifier.Balanced: "acme/mid", classifier.Fast: "zenith/swift", classifier.Coder: "zenith/swift", classifier.Deep: "acme/mid"} {
 		c := talk(t, r)
-		c.Verdict = &classifier.Verdict{Mode: frontier.Medium, Profile: profile, Score: 0.3}
+		c.Grade = &classifier.Grade{Mode: frontier.Medium, Work: profile, Score: 0.3}
 		testkit.Equal(t, want, c.say("hi"))
 	}
 }
@@ -249,6 +249,6 @@ func TestAStoredStateOfVersionOneOpens(t *testing.T) {
 	testkit.Equal(t, true, ok)
 	testkit.Equal(t, router.State{
 		Version: router.StateVersion, Turn: 3, Model: "orbit/big", Level: model.High, Since: 2, Target: frontier.High, Position: 0.5, Score: 0.6, FollowUp: true,
-		Pin: "@high", Classified: true, Verdict: classifier.Verdict{Mode: frontier.High, Profile: classifier.Coder, Score: 0.6}, Retries: 1,
+		Pin: "@high", Classified: true, Grade: classifier.Grade{Mode: frontier.High, Work: classifier.Coder, Score: 0.6}, Retries: 1,
 	}, state)
 }

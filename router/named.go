@@ -20,7 +20,7 @@ func (r *Router) decideNamed(name string, request *Request, d *Decision) error {
 	if mode, pinned := d.State.Pin.Mode(); pinned {
 		level = effortOfMode[mode]
 	}
-	d.Choice, d.Cause = Choice{Route: e.At(cmp.Or(level, request.Thinking)), How: Named}, Pinned
+	d.Choice, d.Cause = Choice{Route: e.At(cmp.Or(level, request.Thinking)), How: Named}, byPin
 	if d.Rated() && request.Reason != Direct {
 		d.State.Target = d.Mode
 	}

@@ -96,8 +96,8 @@ func (c Comparison) goals() []Goal {
 		for _, position := range c.positions(mode) {
 			goals = append(goals, Goal{Mode: mode, Position: position})
 		}
-		for profile := classifier.Coder; profile <= classifier.Vision; profile++ {
-			goals = append(goals, Goal{Mode: mode, Profile: profile}, Goal{Mode: mode, Position: 1, Profile: profile})
+		for work := classifier.Coder; work <= classifier.Vision; work++ {
+			goals = append(goals, Goal{Mode: mode, Work: work}, Goal{Mode: mode, Position: 1, Work: work})
 		}
 	}
 	return goals
@@ -158,7 +158,7 @@ func (r *Router) order(need Need, goal Goal) []Route {
 	if !ok {
 		return nil
 	}
-	return append([]Route{choice.Route}, r.Fallbacks(need, goal, choice.Endpoint)...)
+	return append([]Route{choice.Route}, r.Fallbacks(need, goal, choice.Route, FallbackRule{Most: UsualFallbacks})...)
 }
 
 // dearer reports whether narrowed may cost more than own. An unknown price may be any price.

@@ -37,37 +37,40 @@ type Need struct {
 
 func (n *Need) reserve() int { return cmp.Or(n.Reserve, usualReserve) }
 
-// Obstacles is a set of reasons why a point cannot serve.
-type Obstacles uint8
+// obstacleSet is a set of reasons why a point cannot serve.
+type obstacleSet uint8
 
 // The obstacles, the most tolerable first: Pi compacts to fit a small window,
 // and a cooling model may yet answer, but a picture is silently dropped, and
 // a model that signs its tool calls refuses a turn that has another's.
 const (
-	SmallWindow Obstacles = 1 << iota
-	Cooling
-	NoImages
-	ForeignCalls
+	smallWindow obstacleSet = 1 << iota
+	coolingDown
+	noImages
+	foreignCalls
 )
 
-// Obstacles returns why an endpoint cannot serve the need, or 0 if it can.
-func (n *Need) Obstacles(e *Endpoint) Obstacles {
-	var found Obstacles
+// obstacles returns why an endpoint cannot serve the need, or 0 if it can.
+func (n *Need) obstacles(e *Endpoint) obstacleSet {
+	var found obstacleSet
 	if n.HasImage && !e.images {
-		found |= NoImages
+		found |= noImages
 	}
 	ordinary := n.previousWindow > 0 && e.Window >= max(ordinaryWindow, n.previousWindow)
 	if n.ContextTokens+n.reserve() > e.Window && !ordinary || e.Window <= n.outgrown {
-		found |= SmallWindow
+		found |= smallWindow
 	}
 	if e.signsCalls && n.caller != "" && n.caller != e.Key {
-		found |= ForeignCalls
+		found |= foreignCalls
 	}
 	if len(n.Cooldowns) > 0 && n.Cooldown(e) != nil {
-		found |= Cooling
+		found |= coolingDown
 	}
 	return found
 }
+
+// MetBy reports whether an endpoint can serve the need.
+func (n *Need) MetBy(e *Endpoint) bool { return n.obstacles(e) == 0 }
 
 // Cooldown returns the cooldown that an endpoint is under, or nil.
 func (n *Need) Cooldown(e *Endpoint) *quota.Cooldown {
@@ -87,23 +90,23 @@ func (n Need) And(accept func(*Point) bool) Need {
 func (n *Need) accepts(point *Point) bool { return n.Accept == nil || n.Accept(point) }
 
 func (n *Need) servedBy(point *Point) bool {
-	return n.Obstacles(point.Endpoint) == 0 && n.accepts(point)
+	return n.obstacles(point.Endpoint) == 0 && n.accepts(point)
 }
 
 // A shortfall measures how badly an endpoint misses a need.
 type shortfall struct {
-	obstacles Obstacles
+	obstacles obstacleSet
 	failed    bool
 	recovers  time.Time
 	window    int
 }
 
 func (n *Need) shortfall(e *Endpoint) shortfall {
-	s := shortfall{obstacles: n.Obstacles(e)}
-	if s.obstacles&Cooling != 0 {
+	s := shortfall{obstacles: n.obstacles(e)}
+	if s.obstacles&coolingDown != 0 {
 		s.failed, s.recovers = n.Cooldowns.Failed(e.Key, n.Now), n.Cooldown(e).Until
 	}
-	if s.obstacles&SmallWindow != 0 {
+	if s.obstacles&smallWindow != 0 {
 		s.window = e.Window
 	}
 	return s

@@ -63,8 +63,8 @@ func (s *overrideSet) of(e *Endpoint) Override {
 		if o.CostCoefHours == nil {
 			o.CostCoefHours = wider.CostCoefHours
 		}
-		if o.Profiles == nil {
-			o.Profiles = wider.Profiles
+		if o.SuitedTo == nil {
+			o.SuitedTo = wider.SuitedTo
 		}
 	}
 	return o

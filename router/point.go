@@ -14,9 +14,9 @@ type Basis string
 // The bases. An Unrated point is used only where the user names its model.
 const (
 	Measured   Basis = "measured"
-	Inherited  Basis = "inherited"
-	Overridden Basis = "override"
-	Unrated    Basis = "unrated"
+	inheritedBasis  Basis = "inherited"
+	overrideBasis Basis = "override"
+	unratedBasis    Basis = "unrated"
 )
 
 // A Point is an endpoint at one effort.
@@ -55,7 +55,7 @@ func (p *Point) Rated() bool { return !math.IsNaN(p.Quality) }
 // ModeName returns the point's mode, or "unrated".
 func (p *Point) ModeName() string {
 	if !p.Rated() {
-		return string(Unrated)
+		return string(unratedBasis)
 	}
 	return p.Mode.String()
 }
@@ -85,8 +85,8 @@ type Route struct {
 // String returns "provider/id:level", as `pi --model` takes it.
 func (r Route) String() string { return r.Key + ":" + r.Level.String() }
 
-// SharesCache reports whether a request to r finds the cache that a request to model at level left.
-func (r Route) SharesCache(key string, level model.Level) bool {
+// sharesCache reports whether a request to r finds the cache that a request to model at level left.
+func (r Route) sharesCache(key string, level model.Level) bool {
 	return r.Key == key && (r.Level == level || level == model.NoLevel || r.Model.Compat.SupportsMidConvoEffort)
 }
 

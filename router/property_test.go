@@ -69,7 +69,7 @@ func TestQualityNeverFallsAsTheScoreRises(t *testing.T) {
 		pool, layers := routertest.DrawPool(t)
 		r, request, least := routertest.New(t, pool, layers...), drawRequest(t), 0.0
 		for score := 0.0; score <= 1; score += 0.01 {
-			request.Verdict = &classifier.Verdict{Mode: difficulty.Bucket(score), Score: score}
+			request.Grade = &classifier.Grade{Mode: difficulty.Bucket(score), Score: score}
 			quality := mustDecide(t, r, request).Quality
 			if quality < least {
 				t.Fatalf("at %.2f quality falls from %v to %v", score, least, quality)

@@ -73,17 +73,17 @@ func (r *rater) rate(e *Endpoint) {
 	rows = slices.DeleteFunc(slices.Clone(rows), func(row datasets.Row) bool { return !e.runs(row) })
 	basis := Measured
 	if inherited {
-		basis = Inherited
+		basis = inheritedBasis
 	}
 	if e.Override.rates() {
-		rows, basis = r.overrideQuality(e, rows), Overridden
+		rows, basis = r.overrideQuality(e, rows), overrideBasis
 	}
 	slices.SortStableFunc(rows, func(a, b datasets.Row) int { return cmp.Compare(a.Quality, b.Quality) })
 	for _, row := range rows {
 		e.points = append(e.points, r.point(e, row, basis))
 	}
 	if len(rows) == 0 {
-		e.unrated = &Point{Endpoint: e, Canonical: cmp.Or(e.Override.Canonical, e.Model.ID), Basis: Unrated, Quality: math.NaN(), listCost: math.Inf(1)}
+		e.unrated = &Point{Endpoint: e, Canonical: cmp.Or(e.Override.Canonical, e.Model.ID), Basis: unratedBasis, Quality: math.NaN(), listCost: math.Inf(1)}
 	}
 }
 
@@ -162,7 +162,7 @@ func (r *rater) point(e *Endpoint, row datasets.Row, basis Basis) *Point {
 
 // standIn returns a point for an unrated endpoint that is to serve at the given quality.
 func (r *rater) standIn(e *Endpoint, quality float64) *Point {
-	return r.point(e, datasets.Row{Quality: quality}, Overridden)
+	return r.point(e, datasets.Row{Quality: quality}, overrideBasis)
 }
 
 // Appetite returns a route's appetite, which for an unrated one is the table's median.

@@ -15,16 +15,16 @@ func (r *Router) Reason(request *Request, d Decision) string {
 	if d.Cause != FailedOver && d.How != Named {
 		parts = append(parts, r.HowChosen(d.Choice, d.State.goal()))
 	}
-	if d.Rated() && d.Mode < d.State.Target && d.How != Named && d.How != FromModeModels && request.Reason != Direct {
+	if d.Rated() && d.Mode < d.State.Target && d.How != Named && d.How != fromModeModels && request.Reason != Direct {
 		parts = append(parts, "this is below the target")
 	}
-	if d.How != Named && d.How != KeptForTurn && request.Reason != Direct {
+	if d.How != Named && d.How != keptForTurn && request.Reason != Direct {
 		free := Need{Now: need.Now, Thinking: need.Thinking}
-		if ideal, ok := r.Choose(&free, d.State.goal()); ok && ideal.Endpoint != d.Endpoint && need.Obstacles(ideal.Endpoint) != 0 {
+		if ideal, ok := r.Choose(&free, d.State.goal()); ok && ideal.Endpoint != d.Endpoint && need.obstacles(ideal.Endpoint) != 0 {
 			parts = append(parts, need.Describe(ideal.Endpoint))
 		}
 	}
-	if need.Obstacles(d.Endpoint) != 0 {
+	if need.obstacles(d.Endpoint) != 0 {
 		parts = append(parts, r.Caveat(&need, d.Choice))
 	}
 	return strings.Join(parts, "; ")
@@ -32,7 +32,7 @@ func (r *Router) Reason(request *Request, d Decision) string {
 
 // Caveat explains a choice that cannot properly serve the need.
 func (r *Router) Caveat(need *Need, choice Choice) string {
-	if choice.How == Named || choice.How == KeptForTurn {
+	if choice.How == Named || choice.How == keptForTurn {
 		return need.Describe(choice.Endpoint)
 	}
 	return need.Describe(choice.Endpoint) + ", but no allowed model can serve and this one comes nearest"
@@ -41,24 +41,24 @@ func (r *Router) Caveat(need *Need, choice Choice) string {
 func causeOf(request *Request, d *Decision) string {
 	state := &d.State
 	switch d.Cause {
-	case Classified:
-		return fmt.Sprintf("the classifier says %s (%s)", state.Target, state.Verdict.Profile)
-	case Pinned:
+	case graded:
+		return fmt.Sprintf("the classifier says %s (%s)", state.Target, state.Grade.Work)
+	case byPin:
 		if d.How == Named {
 			return "you named this model"
 		}
 		return "pinned to " + state.Target.String()
-	case FollowedUp:
+	case followedUp:
 		return fmt.Sprintf("a short follow-up keeps %s", state.Target)
-	case Escalated:
+	case escalated:
 		return fmt.Sprintf("escalated to %s after %d requests", state.Target, request.History.Turn.Requests)
-	case Capped:
+	case byCap:
 		return fmt.Sprintf("contextCap holds %d tokens to %s", request.History.ContextTokens(), state.Target)
-	case Continued:
+	case continued:
 		return fmt.Sprintf("the %s turn goes on", state.Target)
 	case FailedOver:
 		return fmt.Sprintf("%s failed, so the turn moves to its fallback", request.State.Model)
-	case OutsideTurn:
+	case outsideTurn:
 		return "a call outside the conversation"
 	}
 	return fmt.Sprintf("score %.2f is %s", state.Score, state.Target)
@@ -67,20 +67,20 @@ func causeOf(request *Request, d *Decision) string {
 // HowChosen puts the rule behind a choice into words.
 func (r *Router) HowChosen(choice Choice, goal Goal) string {
 	switch choice.How {
-	case FromModeModels:
+	case fromModeModels:
 		return "modeModels names this model"
-	case ByProfile:
-		return fmt.Sprintf("the best suited to %s work in its mode", goal.Profile)
-	case CheapestUsable:
+	case byWork:
+		return fmt.Sprintf("the best suited to %s work in its mode", goal.Work)
+	case cheapestUsable:
 		return "the cheapest usable point"
-	case StayedWarm:
+	case stayedWarm:
 		return "staying on the warm cache"
-	case KeptForTurn:
+	case keptForTurn:
 		return "the turn keeps its model"
 	case Named:
 		return "named by the user"
 	}
-	aim := r.Aim(goal)
+	aim := r.aimOf(goal)
 	switch choice.Rule {
 	case frontier.BestOfMode:
 		return fmt.Sprintf("the best %s point", aim.Mode)
@@ -97,19 +97,19 @@ func (r *Router) HowChosen(choice Choice, goal Goal) string {
 // Describe says why an endpoint cannot serve the need.
 func (n *Need) Describe(e *Endpoint) string {
 	var parts []string
-	obstacles := n.Obstacles(e)
-	if obstacles&NoImages != 0 {
+	obstacles := n.obstacles(e)
+	if obstacles&noImages != 0 {
 		parts = append(parts, "takes no images")
 	}
-	if obstacles&ForeignCalls != 0 {
+	if obstacles&foreignCalls != 0 {
 		parts = append(parts, "cannot take over another model's tool calls")
 	}
 	if e.Window <= n.outgrown {
 		parts = append(parts, fmt.Sprintf("has a window of %d tokens, which this context has overflowed", e.Window))
-	} else if obstacles&SmallWindow != 0 {
+	} else if obstacles&smallWindow != 0 {
 		parts = append(parts, fmt.Sprintf("has a window of %d tokens, too small for %d plus %d to answer in", e.Window, n.ContextTokens, n.reserve()))
 	}
-	if obstacles&Cooling != 0 {
+	if obstacles&coolingDown != 0 {
 		parts = append(parts, "is cooling down until "+n.Cooldown(e).Until.In(n.Now.Location()).Format(time.RFC3339))
 	}
 	return e.Key + " " + strings.Join(parts, " and ")
@@ -117,7 +117,7 @@ func (n *Need) Describe(e *Endpoint) string {
 
 // Detour says which cooldown has made a decision dearer or moved it to another provider, or returns "".
 func (r *Router) Detour(request *Request, d Decision) string {
-	if len(request.Cooldowns) == 0 || d.How == Named || d.How == KeptForTurn || d.Cause == FailedOver {
+	if len(request.Cooldowns) == 0 || d.How == Named || d.How == keptForTurn || d.Cause == FailedOver {
 		return ""
 	}
 	calm := *request
@@ -127,11 +127,11 @@ func (r *Router) Detour(request *Request, d Decision) string {
 		return ""
 	}
 	need := r.NeedOf(request)
-	return need.Detour(usual.Route, d.Route)
+	return need.detour(usual.Route, d.Route)
 }
 
-// Detour is Router.Detour for a route that was taken in place of the usual one.
-func (n *Need) Detour(usual, taken Route) string {
+// detour is Router.Detour for a route that was taken in place of the usual one.
+func (n *Need) detour(usual, taken Route) string {
 	cooldown := n.Cooldown(usual.Endpoint)
 	dearer := taken.Cost(n.Now) > usual.Cost(n.Now)
 	if cooldown == nil || taken.Endpoint == usual.Endpoint || !dearer && taken.Model.Provider == usual.Model.Provider {
@@ -150,7 +150,7 @@ func (r *Router) FallbacksOf(request *Request, d Decision) []Route {
 	if d.How == Named {
 		return nil
 	}
-	return r.Fallbacks(r.NeedOf(request), d.State.goal(), d.Endpoint)
+	return r.Fallbacks(r.NeedOf(request), d.State.goal(), d.Route, FallbackRule{Most: UsualFallbacks})
 }
 
 // Steps holds what a reader needs to check a new turn's decision by hand.
@@ -170,16 +170,16 @@ type Steps struct {
 // Explain retraces the choice of a decision.
 func (r *Router) Explain(request *Request, d Decision) Steps {
 	need, goal := r.NeedOf(request), d.State.goal()
-	steps := Steps{Aim: r.Aim(goal)}
+	steps := Steps{Aim: r.aimOf(goal)}
 	for _, e := range r.Endpoints {
-		if e.automatic() && len(e.points) > 0 && need.Obstacles(e) != 0 {
+		if e.automatic() && len(e.points) > 0 && need.obstacles(e) != 0 {
 			steps.Dropped = append(steps.Dropped, need.Describe(e))
 		}
 	}
 	steps.Frontier = r.pointsOf(frontier.Of(nil, r.ranked(need.Now), func(point frontier.Point) bool { return need.servedBy(r.Points[point.Index]) }))
 	if draft, ok := r.Choose(&need, goal); ok {
 		steps.Draft, steps.DraftRule = draft, r.HowChosen(draft, goal)
-		if weighed, ok := r.WeighCache(request, &need, &d.State, draft); ok {
+		if weighed, ok := r.weighCache(request, &need, &d.State, draft); ok {
 			steps.Cache = &weighed
 		}
 	}

@@ -45,10 +45,10 @@ type Request struct {
 	Pin difficulty.Pin
 	// Hold is what the user has fixed for the session.
 	Hold difficulty.Hold
-	// Verdict, if set, replaces the heuristic score.
-	Verdict *classifier.Verdict
-	// Profile is the kind of work, for a turn that has no verdict.
-	Profile classifier.Profile
+	// Grade, if set, replaces the heuristic score.
+	Grade *classifier.Grade
+	// Work is the kind of work, for a turn that has no grade.
+	Work classifier.Work
 	// Previous is the latest response on this branch, if any.
 	Previous  Previous
 	State     State
@@ -79,12 +79,12 @@ type Cause uint8
 // The causes.
 const (
 	Scored Cause = iota
-	Classified
-	Pinned
-	FollowedUp
-	Escalated
-	Capped
-	Continued
+	graded
+	byPin
+	followedUp
+	escalated
+	byCap
+	continued
 	FailedOver
-	OutsideTurn
+	outsideTurn
 )

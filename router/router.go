@@ -62,23 +62,23 @@ func New(config Config, pool []model.Model, library datasets.Library) (*Router, 
 		}
 	}
 	r.rank()
-	return r.WithPolicy(config.Policy), nil
+	return r.WithRules(config.Rules), nil
 }
 
-// WithPolicy returns a router over the same points. It is much cheaper than New.
-func (r *Router) WithPolicy(policy Policy) *Router {
+// WithRules returns a router over the same points. It is much cheaper than New.
+func (r *Router) WithRules(rules Rules) *Router {
 	changed := *r
-	changed.Config.Policy = policy
+	changed.Config.Rules = rules
 	changed.willingness = willingnessPerToken
 	if r.Edition.PerTask {
 		changed.willingness = willingnessPerTask
 	}
 	for _, mode := range frontier.Modes {
-		if willingness, given := policy.Willingness[mode]; given {
+		if willingness, given := rules.Willingness[mode]; given {
 			changed.willingness[mode] = willingness
 		}
 		changed.modeRoutes[mode] = Route{}
-		if ref, given := policy.ModeModels[mode]; given {
+		if ref, given := rules.ModeModels[mode]; given {
 			changed.modeRoutes[mode], _ = r.ForMode(ref, mode) // Warnings reports the error
 		}
 	}

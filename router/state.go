@@ -30,15 +30,15 @@ type State struct {
 	// FollowUp is set when the turn's prompt was a short one after the first.
 	FollowUp bool           `json:"followUp,omitempty"`
 	Pin      difficulty.Pin `json:"pin,omitempty"`
-	// Classified is set when Verdict is the classifier's for this turn.
-	Classified bool               `json:"classified,omitempty"`
-	Verdict    classifier.Verdict `json:"verdict,omitzero"`
+	// Classified is set when Grade is the classifier's for this turn.
+	Classified bool             `json:"classified,omitempty"`
+	Grade      classifier.Grade `json:"verdict,omitzero"`
 	// Retries counts the moves to a fallback since a model last answered.
 	Retries int `json:"retries,omitempty"`
 }
 
 func (s *State) goal() Goal {
-	return Goal{Mode: s.Target, Position: s.Position, Profile: s.Verdict.Profile}
+	return Goal{Mode: s.Target, Position: s.Position, Work: s.Grade.Work}
 }
 
 // ParseState reads a state as a session stores it. Another router's is no state.

@@ -20,7 +20,7 @@ func (r *Router) Warnings() []string {
 			}
 		}
 	}
-	if _, err := r.ClassifierRoute(); err != nil {
+	if _, err := r.classifierRoute(); err != nil {
 		warnings = append(warnings, "classifierModel is not used: "+err.Error())
 	}
 	if r.rater.bare && r.Edition.Source.Name == "aa" && len(r.Config.Willingness) > 0 {

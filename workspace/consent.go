@@ -25,7 +25,7 @@ func (e *ConsentError) Error() string {
 // A review is the last filter that was judged, as a session asks on every request.
 type review struct {
 	router    *router.Router
-	policy    subagent.Policy
+	policy    subagent.Config
 	objection string
 }
 
@@ -39,7 +39,7 @@ func (w *Workspace) Consent(r *router.Router, agreed string) error {
 	if agreement == agreed {
 		return nil
 	}
-	policy, _, _ := w.Policy() // its error blocks every launch, and nothing else
+	policy, _, _ := w.SubagentConfig() // its error blocks every launch, and nothing else
 	if w.reviewed.router != r || !reflect.DeepEqual(w.reviewed.policy, policy) {
 		objection, err := objectionTo(r, policy)
 		if err != nil {
@@ -55,7 +55,7 @@ func (w *Workspace) Consent(r *router.Router, agreed string) error {
 	return &ConsentError{objection, agreement}
 }
 
-func objectionTo(r *router.Router, policy subagent.Policy) (string, error) {
+func objectionTo(r *router.Router, policy subagent.Config) (string, error) {
 	comparison, err := r.Compare()
 	if err != nil {
 		return "", err

@@ -124,9 +124,9 @@ func (w *Workspace) Host() router.Host {
 	return w.Folder.Host(project, w.trusted)
 }
 
-// Policy loads model-policy.json.
-func (w *Workspace) Policy() (subagent.Policy, Found, error) {
-	var policy subagent.Policy
+// SubagentConfig loads model-policy.json.
+func (w *Workspace) SubagentConfig() (subagent.Config, Found, error) {
+	var policy subagent.Config
 	found, err := w.layers(policyFile, w.PolicyPath, func(path string, text []byte) (err error) {
 		policy, err = policy.Merge(path, text)
 		return err
@@ -135,14 +135,14 @@ func (w *Workspace) Policy() (subagent.Policy, Found, error) {
 }
 
 // Dispatcher returns the router's subagent tiers under the policy, with its
-// warnings. A profile, if given, replaces the policy's.
-func (w *Workspace) Dispatcher(r *router.Router, profile *subagent.Profile) (*subagent.Dispatcher, []string, error) {
-	policy, found, err := w.Policy()
+// warnings. A stance, if given, replaces the policy's.
+func (w *Workspace) Dispatcher(r *router.Router, stance *subagent.Stance) (*subagent.Dispatcher, []string, error) {
+	policy, found, err := w.SubagentConfig()
 	if err != nil {
 		return nil, nil, err
 	}
-	if profile != nil {
-		policy.Profile = *profile
+	if stance != nil {
+		policy.Stance = *stance
 	}
 	dispatcher, err := subagent.New(r, policy)
 	if err != nil {

@@ -45,7 +45,7 @@ func (d Decision) String() string {
 // A Dispatcher gives subagents their models.
 type Dispatcher struct {
 	Router *router.Router
-	Policy Policy
+	Config Config
 	// byPrice is set when no model has a score, and the router ranks by price.
 	byPrice bool
 	// own is the router without an untrusted project's filter.
@@ -53,16 +53,16 @@ type Dispatcher struct {
 }
 
 // New returns a dispatcher over the router's points.
-func New(r *router.Router, policy Policy) (*Dispatcher, error) {
+func New(r *router.Router, config Config) (*Dispatcher, error) {
 	comparison, err := r.Compare()
 	if err != nil {
 		return nil, err
 	}
 	if len(r.Points) > 0 {
-		return &Dispatcher{Router: r, Policy: policy, own: comparison.Own}, nil
+		return &Dispatcher{Router: r, Config: config, own: comparison.Own}, nil
 	}
 	ranked, err := rankedByPrice(r, func(string) bool { return true })
-	return &Dispatcher{ranked, policy, true, comparison.Own}, err
+	return &Dispatcher{ranked, config, true, comparison.Own}, err
 }
 
 // Decide returns the model of an agent about which the user has settled nothing.
@@ -72,7 +72,7 @@ func (x *Dispatcher) Decide(agent *Agent, need router.Need) (Decision, error) {
 
 // DecideUnder returns an agent's model. The need's context is what the agent inherits.
 func (x *Dispatcher) DecideUnder(agent *Agent, terms *Terms, need router.Need) (Decision, error) {
-	rule := x.Policy.Agents[agent.Name]
+	rule := x.Config.Agents[agent.Name]
 	tier, why := Classify(agent)
 	if rule.Tier != nil {
 		tier, why = *rule.Tier, "the policy gives it that tier"
@@ -119,7 +119,7 @@ func (x *Dispatcher) named(d *Decision, what, ref string, need router.Need) erro
 	if d.Route = e.At(level); level == model.NoLevel {
 		d.Route = x.leveled(d.Route, d.Tier)
 	}
-	if need.Obstacles(e) != 0 {
+	if !need.MetBy(e) {
 		d.step(need.Describe(e))
 	}
 	return nil
@@ -152,7 +152,7 @@ func (x *Dispatcher) preferring(need router.Need, suits func(*router.Point) bool
 }
 
 func (x *Dispatcher) choose(d *Decision, need router.Need) error {
-	r, goal := x.Router, goals[x.Policy.Profile][d.Tier]
+	r, goal := x.Router, goals[x.Config.Stance][d.Tier]
 	if wanted := d.Tier.analytic(); wanted || x.byPrice {
 		need = x.preferring(need, func(point *router.Point) bool { return point.Model.Reasoning == wanted })
 	}
@@ -164,22 +164,16 @@ func (x *Dispatcher) choose(d *Decision, need router.Need) error {
 		return err
 	}
 
-	ceiling := primary.Cost(need.Now)
-	// A fallback may be as weak as is usable, but no weaker.
-	floor := min(r.UsableQuality(), primary.Quality)
-	cheaper := need.And(func(point *router.Point) bool { return point.Cost(need.Now) <= ceiling && point.Quality >= floor })
-	d.Route, d.Fallbacks = primary, r.Fallbacks(cheaper, goal, primary.Endpoint)
-	if cooldown := need.Cooldown(primary.Endpoint); cooldown != nil {
-		// A limit ends, but a model that refuses this account would fail every child for good.
-		if len(d.Fallbacks) == 0 && cooldown.Refuses() {
-			d.Fallbacks = r.Fallbacks(need, goal, primary.Endpoint)
-		}
-		if d.step(need.Describe(primary.Endpoint)); len(d.Fallbacks) == 0 {
+	fallbacks := r.Fallbacks(need, goal, primary, router.FallbackRule{Most: router.UsualFallbacks, NoDearer: true})
+	lineup := append([]router.Route{primary}, fallbacks...)
+	d.Detour = need.CoolingLast(lineup)
+	d.Route, d.Fallbacks = lineup[0], lineup[1:]
+	if need.Cooldown(primary.Endpoint) != nil {
+		if d.step(need.Describe(primary.Endpoint)); d.Route == primary {
 			d.step("nothing as cheap is free, so it is kept")
 		} else {
-			d.Route, d.Fallbacks, fixedLevel = d.Fallbacks[0], d.Fallbacks[1:], false
+			d.Fallbacks, fixedLevel = fallbacks[1:], false
 			d.step("its fallback takes over")
-			d.Detour = need.Detour(primary, d.Route)
 		}
 	}
 	if !fixedLevel {
@@ -194,13 +188,13 @@ func (x *Dispatcher) choose(d *Decision, need router.Need) error {
 // primary returns the tier's own route, and whether the user fixed its level.
 func (x *Dispatcher) primary(d *Decision, need router.Need, goal router.Goal) (route router.Route, fixedLevel bool, err error) {
 	r := x.Router
-	if ref, given := x.Policy.Tiers[d.Tier]; given {
+	if ref, given := x.Config.Tiers[d.Tier]; given {
 		switch route, err := r.ForMode(ref, goal.Mode); {
 		case err != nil:
 			d.step(fmt.Sprintf("the policy's model for the tier is not used: %v", err))
 		case !d.terms.allows(route.Key):
 			d.step("the policy's model for the tier is outside the scope")
-		case need.Obstacles(route.Endpoint) != 0:
+		case !need.MetBy(route.Endpoint):
 			d.step(need.Describe(route.Endpoint))
 		default:
 			d.step("the policy names the tier's model")
@@ -214,7 +208,7 @@ func (x *Dispatcher) primary(d *Decision, need router.Need, goal router.Goal) (r
 	if x.byPrice {
 		d.step("no model has a benchmark score, so they are ranked by price")
 	} else {
-		d.step(x.Policy.Profile.String() + " takes " + r.HowChosen(choice, goal))
+		d.step(x.Config.Stance.String() + " takes " + r.HowChosen(choice, goal))
 	}
 	if d.taskTokens > largeTask {
 		if roomy := x.roomiest(need, goal, choice.Route); roomy != choice.Route {
@@ -243,12 +237,12 @@ func (x *Dispatcher) roomiest(need router.Need, goal router.Goal, usual router.R
 	return usual
 }
 
-// leveled applies the profile's bound on thinking. The point, and so the cost shown, stays.
+// leveled applies the stance's bound on thinking. The point, and so the cost shown, stays.
 func (x *Dispatcher) leveled(route router.Route, tier Tier) router.Route {
 	switch {
-	case x.Policy.Profile == QuotaSaver && route.Level > model.Low:
+	case x.Config.Stance == QuotaSaver && route.Level > model.Low:
 		route.Level = route.Levels.AtMost(model.Low)
-	case x.Policy.Profile == Quality && tier.analytic() && route.Level < model.High:
+	case x.Config.Stance == Quality && tier.analytic() && route.Level < model.High:
 		route.Level = route.Levels.Clamp(model.High)
 	}
 	return route

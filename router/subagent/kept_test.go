@@ -35,7 +35,7 @@ func TestChildrenInheritAModelThatTheRouterCouldNotPick(t *testing.T) {
 
 func TestARankByPriceIsNoScore(t *testing.T) {
 	pool := []model.Model{madeup.Model("local", "private", 9, 9, 64_000), madeup.Model("cloud", "new", 1, 1, 64_000)}
-	x, err := New(routertest.New(t, pool), Policy{})
+	x, err := New(routertest.New(t, pool), Config{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -68,7 +68,7 @@ func TestAHoldOutranksAllElse(t *testing.T) {
 }
 
 func TestOnlyARefusalLeadsAChildToADearerModel(t *testing.T) {
-	x, err := New(routertest.MadeUp(t), Policy{})
+	x, err := New(routertest.MadeUp(t), Config{})
 	testkit.Check(t, err)
 	for reason, want := range map[string]string{"rate limit (429)": "acme/small", "refused (404)": "orbit/big"} {
 		need := routertest.Cooling("acme/small")

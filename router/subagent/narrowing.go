@@ -3,18 +3,18 @@ package subagent
 import "pi-auto/router"
 
 // Objection describes a subagent that a narrowing makes dearer, or returns "". It tries
-// every profile, since a session can switch. Fallbacks are the comparison's to judge.
-func Objection(comparison router.Comparison, policy Policy) (string, error) {
-	own, err := New(comparison.Own, policy)
+// every stance, since a session can switch. Fallbacks are the comparison's to judge.
+func Objection(comparison router.Comparison, config Config) (string, error) {
+	own, err := New(comparison.Own, config)
 	if err != nil {
 		return "", err
 	}
-	narrowed, err := New(comparison.Narrowed, policy)
+	narrowed, err := New(comparison.Narrowed, config)
 	if err != nil {
 		return "", err
 	}
-	for profile := range Profile(len(goals)) {
-		own.Policy.Profile, narrowed.Policy.Profile = profile, profile
+	for stance := range Stance(len(goals)) {
+		own.Config.Stance, narrowed.Config.Stance = stance, stance
 		for _, tier := range Tiers {
 			objection := comparison.Search(func(need router.Need) (before, after []router.Route) {
 				for _, taskTokens := range []int{0, largeTask + 1} {

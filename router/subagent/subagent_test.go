@@ -17,7 +17,7 @@ import (
 
 func decide(t routertest.T, r *router.Router, policy string, agent Agent, cooling ...string) Decision {
 	t.Helper()
-	parsed, err := Policy{}.Merge("policy.json", []byte(policy))
+	parsed, err := Config{}.Merge("policy.json", []byte(policy))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -120,7 +120,7 @@ func TestAFallbackNeverCostsMore(t *testing.T) {
 	testkit.Property(t, func(t *rapid.T) {
 		pool, layers := routertest.DrawPool(t)
 		r := routertest.New(t, pool, layers...)
-		policy := fmt.Sprintf(`{"profile": %q}`, rapid.SampledFrom(profileNames).Draw(t, "profile"))
+		policy := fmt.Sprintf(`{"profile": %q}`, rapid.SampledFrom(stanceNames).Draw(t, "profile"))
 		agent := Agent{Name: strings.Fields(rapid.SampledFrom(namesByTier[:]).Draw(t, "tier"))[0], TaskTokens: 20_000 * rapid.IntRange(0, 3).Draw(t, "task")}
 		calm := decide(t, r, policy, agent)
 		troubled := decide(t, r, policy, agent, rapid.SampledFrom([]string{calm.Key, calm.Model.Provider, "p1"}).Draw(t, "cooling"))

@@ -66,7 +66,7 @@ func (x *Dispatcher) chooseUnrated(d *Decision, need router.Need) error {
 	case err != nil:
 		return err
 	case len(ranked.Points) > 0:
-		within := &Dispatcher{Router: ranked, Policy: x.Policy, byPrice: true}
+		within := &Dispatcher{Router: ranked, Config: x.Config, byPrice: true}
 		return within.choose(d, within.ableToThink(d.terms.Level, need))
 	case d.terms.allows(d.terms.Parent.Model):
 		d.inherit("it allows only the parent's model")

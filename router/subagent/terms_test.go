@@ -24,7 +24,7 @@ func checkLaunches(t *testing.T, launches []launch) {
 	pool := append(madeup.Pool(), madeup.Model("local", "private", 0.1, 0.1, 64_000), plain)
 	for _, l := range launches {
 		t.Run(l.name, func(t *testing.T) {
-			policy, err := Policy{}.Merge("policy.json", []byte("{"+l.policy+"}"))
+			policy, err := Config{}.Merge("policy.json", []byte("{"+l.policy+"}"))
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -40,29 +40,29 @@ func (t *Tier) UnmarshalText(text []byte) error { return enum.Parse(t, "tier", t
 // analytic reports whether the tier's work needs a reasoning model.
 func (t Tier) analytic() bool { return t >= Reason }
 
-// A Profile shifts every tier towards saving or towards rigour.
-type Profile uint8
+// A Stance shifts every tier towards saving or towards rigour. Users know it as the subagents' "profile".
+type Stance uint8
 
-// The profiles.
+// The stances.
 const (
-	Balanced Profile = iota
+	Balanced Stance = iota
 	QuotaSaver
 	Quality
 )
 
-var profileNames = []string{"balanced", "quota-saver", "quality"}
+var stanceNames = []string{"balanced", "quota-saver", "quality"}
 
-func (p Profile) String() string { return profileNames[p] }
+func (p Stance) String() string { return stanceNames[p] }
 
-// Names lists the profiles' names.
-func (Profile) Names() []string { return profileNames }
+// Names lists the stances' names.
+func (Stance) Names() []string { return stanceNames }
 
-// MarshalText returns the profile's name.
-func (p Profile) MarshalText() ([]byte, error) { return []byte(p.String()), nil }
+// MarshalText returns the stance's name.
+func (p Stance) MarshalText() ([]byte, error) { return []byte(p.String()), nil }
 
-// UnmarshalText reads a profile's name.
-func (p *Profile) UnmarshalText(text []byte) error {
-	return enum.Parse(p, "profile", profileNames, text)
+// UnmarshalText reads a stance's name.
+func (p *Stance) UnmarshalText(text []byte) error {
+	return enum.Parse(p, "profile", stanceNames, text)
 }
 
 var (

@@ -55,8 +55,8 @@ type Query struct {
 	Provider string
 	// Thinking, if set, replaces the levels of the profile.
 	Thinking model.Level
-	// Failed is set when a route has just failed, which may not have started a cooldown yet.
-	Failed bool
+	// Failures may not have started a cooldown yet.
+	Failures router.Failures
 	// Hold, if set, is the model that the user has named for the session.
 	Hold string
 }
@@ -103,15 +103,7 @@ func (c *Config) ownRoutes(r *router.Router, query Query) (Resolution, error) {
 	if len(resolution.Routes) == 0 {
 		return resolution, &Error{NoRoute, fmt.Sprintf("no route of %s is available: %s", query.Profile, strings.Join(resolution.Unavailable, "; "))}
 	}
-	cooling := func(route router.Route) int {
-		if query.Need.Cooldown(route.Endpoint) != nil {
-			return 1
-		}
-		return 0
-	}
-	usual := resolution.Routes[0]
-	slices.SortStableFunc(resolution.Routes, func(a, b router.Route) int { return cooling(a) - cooling(b) })
-	resolution.Detour = query.Need.Detour(usual, resolution.Routes[0])
+	resolution.Detour = query.Need.CoolingLast(resolution.Routes)
 	return resolution, nil
 }
 
@@ -125,16 +117,8 @@ func (res *Resolution) addAutomatic(r *router.Router, query *Query) {
 		res.Unavailable = []string{r.NoPoints().Error()}
 		return
 	}
-	res.Routes = []router.Route{primary.Route}
-	for _, need := range []router.Need{query.Need, calm} {
-		// With no other provider, a sibling model is offered only once the primary has failed.
-		fallbacks := r.Fallbacks(need, goal, primary.Endpoint)
-		troubled := query.Failed || need.Cooldown(primary.Endpoint) != nil
-		if len(fallbacks) > 0 && (fallbacks[0].Model.Provider != primary.Model.Provider || troubled) {
-			res.Routes = append(res.Routes, fallbacks[0])
-			break
-		}
-	}
+	rule := router.FallbackRule{Most: 1, OtherProvider: true, EvenCooling: true, Failures: query.Failures}
+	res.Routes = append([]router.Route{primary.Route}, r.Fallbacks(query.Need, goal, primary.Route, rule)...)
 	for i := range res.Routes {
 		if query.Thinking != model.NoLevel {
 			res.Routes[i].Level = res.Routes[i].Levels.Clamp(query.Thinking)

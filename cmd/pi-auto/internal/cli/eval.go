@@ -188,7 +188,7 @@ func (a *app) measureOutcomes(f *evalFlags) error {
 	if err != nil {
 		return err
 	}
-	report, err := set.Report(settings.Config.Policy)
+	report, err := set.Report(settings.Config.Rules)
 	if err != nil {
 		return err
 	}

@@ -22,7 +22,7 @@ type routeFlags struct {
 	session                    string
 	contextTokens, toolResults uint32
 	image, explain             bool
-	profile                    classifier.Profile
+	profile                    classifier.Work
 }
 
 func (a *app) routeCommand() *cobra.Command {
@@ -69,14 +69,14 @@ func (a *app) route(command *cobra.Command, args []string, f *routeFlags) error 
 	if given("tool-results") {
 		request.History.SetToolResults(int(min(f.toolResults, math.MaxInt32)))
 	}
-	request.Profile = f.profile
+	request.Work = f.profile
 	_, prompt = difficulty.CutPin(prompt)
 
 	decision, err := s.Decide(&request)
 	if err != nil {
 		return err
 	}
-	if need := s.NeedOf(&request); need.Obstacles(decision.Endpoint) != 0 {
+	if need := s.NeedOf(&request); !need.MetBy(decision.Endpoint) {
 		a.warn(s.Caveat(&need, decision.Choice))
 	}
 	if detour := s.Detour(&request, decision); detour != "" {

@@ -23,7 +23,7 @@ func (a *app) statusCommand() *cobra.Command {
 			if err := a.Consent(s.Router, ""); err != nil {
 				s.problems = append(s.problems, err.Error())
 			}
-			_, found, err := a.Policy()
+			_, found, err := a.SubagentConfig()
 			if err != nil {
 				s.problems = append(s.problems, err.Error())
 			}

@@ -11,7 +11,7 @@ import (
 type subagentFlags struct {
 	agent   subagent.Agent
 	task    string
-	profile subagent.Profile
+	profile subagent.Stance
 	explain bool
 }
 
@@ -43,7 +43,7 @@ func (a *app) subagent(command *cobra.Command, args []string, f *subagentFlags) 
 	if err != nil {
 		return err
 	}
-	var profile *subagent.Profile
+	var profile *subagent.Stance
 	if command.Flags().Changed("profile") {
 		profile = &f.profile
 	}

@@ -30,7 +30,7 @@ func (a *app) progressBar() func(total int) {
 }
 
 func (a *app) applyTuning(s *setup, tuning *eval.Tuning, write bool) error {
-	if tuning.Outcome != eval.Proposed {
+	if tuning.Finding != eval.Proposed {
 		return nil
 	}
 	project := a.ProjectConfig()

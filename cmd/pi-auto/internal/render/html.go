@@ -52,7 +52,7 @@ func EvalHTML(report *eval.Report) ([]byte, error) {
 			curve.Path = append(curve.Path, chart.XY{X: point.Cost, Y: point.Quality})
 		}
 		plot.Lines = append(plot.Lines, curve)
-		if t.Outcome == eval.Proposed {
+		if t.Finding == eval.Proposed {
 			doc.Headline, doc.Tone = "Once tuned, "+strings.ToLower(verdict(*t.HeldOut, estimated)), t.HeldOut.Verdict()
 			doc.Caption = "The config in force has an overpay of " + overpay(own) + ". " + doc.Caption
 		}

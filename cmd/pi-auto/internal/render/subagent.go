@@ -41,7 +41,7 @@ func SubagentPage(d *subagent.Decision, need router.Need) *Page {
 // Tiers shows the model of each tier.
 func Tiers(x *subagent.Dispatcher, need router.Need) ([]Subagent, *Page, error) {
 	list, page := []Subagent{}, &Page{}
-	table := page.Table("Profile: "+x.Policy.Profile.String(), "tier", "model", ">"+x.Router.Edition.Unit(), "first fallback")
+	table := page.Table("Profile: "+x.Config.Stance.String(), "tier", "model", ">"+x.Router.Edition.Unit(), "first fallback")
 	for _, tier := range subagent.Tiers {
 		d, err := x.ForTier(tier, need)
 		if err != nil {

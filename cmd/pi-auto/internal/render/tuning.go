@@ -18,7 +18,7 @@ func addTuning(page *Page, t *eval.Tuning, inForce eval.Policy) {
 	}
 	page.Section("")
 	least := figure(t.MinQuality, "%.1f")
-	switch t.Outcome {
+	switch t.Finding {
 	case eval.TooFewSessions:
 		page.Line("Too few sessions to tune: it takes %d with requests. Nothing is proposed.", eval.FewestSessions)
 		return

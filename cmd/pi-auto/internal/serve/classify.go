@@ -42,11 +42,11 @@ func (s *server) classifyFor(r *router.Router, request *router.Request, draft ro
 	}
 }
 
-// verdictOf returns nil when the heuristic's decision is to stand.
-func (s *server) verdictOf(r *router.Router, outcome *classified) *classifier.Verdict {
-	verdict, ok := classifier.Parse(outcome.Reply)
+// gradeOf returns nil when the heuristic's decision is to stand.
+func (s *server) gradeOf(r *router.Router, outcome *classified) *classifier.Grade {
+	grade, ok := classifier.Parse(outcome.Reply)
 	if s.breaker = s.breaker.After(ok, r.Config.Classifier); ok {
-		return &verdict
+		return &grade
 	}
 	cause := cmp.Or(outcome.Error, "its reply names no mode")
 	s.noticeOnce(fmt.Sprintf("the classifier %s failed, so the turn goes by its score: %.300s", r.Config.ClassifierModel, cause))

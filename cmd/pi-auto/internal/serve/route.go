@@ -39,7 +39,7 @@ func (s *server) route(p *routeParams) (routeResult, error) {
 		return routeResult{}, err
 	}
 	if p.Classified != nil {
-		request.Verdict = s.verdictOf(r, p.Classified)
+		request.Grade = s.gradeOf(r, p.Classified)
 	}
 	decision, err := r.Decide(&request)
 	if err != nil {
@@ -89,7 +89,7 @@ func (s *server) report(r *router.Router, request *router.Request, d router.Deci
 	changed := d.State != request.State
 	if need := r.NeedOf(request); d.Cause == router.FailedOver {
 		s.notice(fmt.Sprintf("%s failed (%s); the turn goes on with %s", request.State.Model, s.trouble.latest().Reason(), d.Route))
-	} else if changed && need.Obstacles(d.Endpoint) != 0 {
+	} else if changed && !need.MetBy(d.Endpoint) {
 		s.notice(r.Caveat(&need, d.Choice))
 	}
 	s.noticeOnce(r.Detour(request, d))

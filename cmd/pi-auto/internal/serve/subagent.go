@@ -20,11 +20,11 @@ type subagentParams struct {
 	Fork bool   `json:"fork"`
 	Leaf string `json:"leaf"`
 	subagent.Terms
-	// Profile is the one chosen for this session, if any.
-	Profile *subagent.Profile `json:"profile"`
+	// Stance is the one chosen for this session, if any.
+	Stance *subagent.Stance `json:"profile"`
 }
 
-func (s *server) dispatcher(profile *subagent.Profile) (*subagent.Dispatcher, router.Need, error) {
+func (s *server) dispatcher(profile *subagent.Stance) (*subagent.Dispatcher, router.Need, error) {
 	r, err := s.reload()
 	if err != nil {
 		return nil, router.Need{}, err
@@ -44,7 +44,7 @@ type subagentResult struct {
 }
 
 func (s *server) subagent(p *subagentParams) (subagentResult, error) {
-	dispatcher, need, err := s.dispatcher(p.Profile)
+	dispatcher, need, err := s.dispatcher(p.Stance)
 	if err != nil {
 		return subagentResult{}, err
 	}
@@ -89,20 +89,20 @@ type policyParams struct {
 
 type policyResult struct {
 	Text string `json:"text"`
-	// Profile is the one that the extension is to keep for the session.
-	Profile *subagent.Profile `json:"profile,omitempty"`
+	// Stance is the one that the extension is to keep for the session.
+	Stance *subagent.Stance `json:"profile,omitempty"`
 }
 
 // policyCommand answers /model-policy.
 func (s *server) policyCommand(p *policyParams) (policyResult, error) {
 	verb, argument, _ := strings.Cut(strings.TrimSpace(p.Args), " ")
 	if argument = strings.TrimSpace(argument); verb == "profile" && argument != "" {
-		p.Profile = new(subagent.Profile)
-		if err := p.Profile.UnmarshalText([]byte(argument)); err != nil {
+		p.Stance = new(subagent.Stance)
+		if err := p.Stance.UnmarshalText([]byte(argument)); err != nil {
 			return policyResult{}, err
 		}
 	}
-	dispatcher, need, err := s.dispatcher(p.Profile)
+	dispatcher, need, err := s.dispatcher(p.Stance)
 	if err != nil {
 		return policyResult{}, err
 	}
@@ -115,7 +115,7 @@ func (s *server) policyCommand(p *policyParams) (policyResult, error) {
 			addKept(page, dispatcher.Kept(&p.Terms))
 		}
 	case "profile":
-		page.Line("The profile in this session is %s. The choices are %s.", dispatcher.Policy.Profile, strings.Join(subagent.Balanced.Names(), ", "))
+		page.Line("The profile in this session is %s. The choices are %s.", dispatcher.Config.Stance, strings.Join(subagent.Balanced.Names(), ", "))
 	case "cooldowns":
 		render.AddCooldowns(page, need.Cooldowns, s.now)
 	case "explain":
@@ -127,7 +127,7 @@ func (s *server) policyCommand(p *policyParams) (policyResult, error) {
 	if err != nil {
 		return policyResult{}, err
 	}
-	return policyResult{page.String(), p.Profile}, nil
+	return policyResult{page.String(), p.Stance}, nil
 }
 
 func addKept(page *render.Page, model string) {

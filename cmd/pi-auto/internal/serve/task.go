@@ -62,7 +62,7 @@ func (s *server) resolution(p *taskParams, load func() (*router.Router, error), 
 		Need:     r.NeedOf(&request),
 		Provider: p.Provider,
 		Thinking: p.Thinking,
-		Failed:   len(s.trouble.trial) > 0,
+		Failures: router.Failures{Tried: s.trouble.trial.Models()},
 		Hold:     cmp.Or(p.Hold, request.Hold.Model),
 	})
 }

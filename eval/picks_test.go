@@ -14,7 +14,7 @@ import (
 
 func TestAPlanTellsAnyNumberOfRoutesApart(t *testing.T) {
 	const count = 1<<16 + 1
-	n := (&Replay{steps: make([]step, count)}).newPlan()
+	n := (&Replay{steps: make([]step, count)}).newPicks()
 	for i := range count {
 		endpoint := &router.Endpoint{Key: fmt.Sprint(i), Model: &model.Model{}}
 		n.set(i, router.Route{Point: &router.Point{Endpoint: endpoint}})

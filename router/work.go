@@ -8,15 +8,15 @@ import (
 )
 
 // bestSuited re-ranks the usable points of base's mode for a kind of work.
-func (r *Router) bestSuited(need *Need, profile classifier.Profile, base *Point, usable func(*Point) bool) *Point {
-	if profile == classifier.Frontier {
+func (r *Router) bestSuited(need *Need, work classifier.Work, base *Point, usable func(*Point) bool) *Point {
+	if work == classifier.Frontier {
 		return base
 	}
 	var inMode, tagged []*Point
 	for _, ranked := range r.ranked(need.Now) {
 		if point := r.Points[ranked.Index]; point.Mode == base.Mode && (ranked.Priced() || point == base) && usable(point) {
 			inMode = append(inMode, point)
-			if slices.Contains(point.Override.Profiles, profile) {
+			if slices.Contains(point.Override.SuitedTo, work) {
 				tagged = append(tagged, point)
 			}
 		}
@@ -27,24 +27,24 @@ func (r *Router) bestSuited(need *Need, profile classifier.Profile, base *Point,
 		}
 	}
 	figure := func(point *Point) frontier.Point {
-		return frontier.Point{Quality: point.figureFor(profile), Cost: point.Cost(need.Now)}
+		return frontier.Point{Quality: point.figureFor(work), Cost: point.Cost(need.Now)}
 	}
 	best := base
-	if base.figureFor(profile) == 0 {
+	if base.figureFor(work) == 0 {
 		return base
 	}
 	for _, point := range inMode {
 		// Nearly every turn is coder or deep work, so a better score must still be worth its price.
-		affordable := profile == classifier.Fast || frontier.Premium(figure(base), figure(point)) <= r.willingness[base.Mode]
-		if point.figureFor(profile) > best.figureFor(profile) && affordable {
+		affordable := work == classifier.Fast || frontier.Premium(figure(base), figure(point)) <= r.willingness[base.Mode]
+		if point.figureFor(work) > best.figureFor(work) && affordable {
 			best = point
 		}
 	}
 	return best
 }
 
-func (p *Point) figureFor(profile classifier.Profile) float64 {
-	switch profile {
+func (p *Point) figureFor(work classifier.Work) float64 {
+	switch work {
 	case classifier.Fast:
 		return p.TPS
 	case classifier.Coder:

@@ -6,12 +6,12 @@ import (
 	"pi-auto/internal/jsonc"
 )
 
-// A Policy is the contents of model-policy.json. The zero value is the default.
-type Policy struct {
-	Schema  string               `json:"$schema"`
-	Profile Profile              `json:"profile"`
-	Tiers   map[Tier]string      `json:"tiers"`
-	Agents  map[string]AgentRule `json:"agents"`
+// A Config is the contents of model-policy.json. The zero value is the default.
+type Config struct {
+	Schema string               `json:"$schema"`
+	Stance Stance               `json:"profile"`
+	Tiers  map[Tier]string      `json:"tiers"`
+	Agents map[string]AgentRule `json:"agents"`
 }
 
 // An AgentRule fixes one agent's model or tier. The model wins.
@@ -22,7 +22,7 @@ type AgentRule struct {
 
 // Merge returns p with a policy file laid over it, key by key. An agent's rule
 // is replaced whole, so that a project's tier is not outranked by the user's model.
-func (p Policy) Merge(name string, text []byte) (Policy, error) {
+func (p Config) Merge(name string, text []byte) (Config, error) {
 	doc, err := jsonc.Parse(name, text)
 	if err != nil {
 		return p, err
@@ -46,8 +46,8 @@ func (p Policy) Merge(name string, text []byte) (Policy, error) {
 // Warnings lists the tiers' models that cannot be used with this pool.
 func (x *Dispatcher) Warnings() (warnings []string) {
 	for _, tier := range Tiers {
-		if ref, given := x.Policy.Tiers[tier]; given {
-			if _, err := x.Router.ForMode(ref, goals[x.Policy.Profile][tier].Mode); err != nil {
+		if ref, given := x.Config.Tiers[tier]; given {
+			if _, err := x.Router.ForMode(ref, goals[x.Config.Stance][tier].Mode); err != nil {
 				warnings = append(warnings, fmt.Sprintf("the policy's tiers.%s is not used: %v", tier, err))
 			}
 		}

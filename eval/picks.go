@@ -6,18 +6,18 @@ import (
 	"pi-auto/router"
 )
 
-// A plan is a policy's route for every step. Routes are numbered, because a
+// A Picks is a policy's route for every step. Routes are numbered, because a
 // report holds a plan for each of many policies.
-type plan struct {
-	routes []planned
-	picks  []uint32
-	latest int
+type Picks struct {
+	routes   []picked
+	numberAt []uint32
+	latest   int
 	// A recording can name any number of models, so neither is found by a search.
 	numbers map[router.Route]int
 	caches  map[cacheKey]int
 }
 
-type planned struct {
+type picked struct {
 	router.Route
 	// cache is the same number for routes that share a cache.
 	cache int
@@ -29,27 +29,27 @@ type cacheKey struct {
 	level model.Level
 }
 
-func (p *Replay) newPlan() *plan {
-	return &plan{picks: make([]uint32, len(p.steps)), numbers: map[router.Route]int{}, caches: map[cacheKey]int{}}
+func (p *Replay) newPicks() *Picks {
+	return &Picks{numberAt: make([]uint32, len(p.steps)), numbers: map[router.Route]int{}, caches: map[cacheKey]int{}}
 }
 
 // reset readies the plan for another policy.
-func (n *plan) reset() {
+func (n *Picks) reset() {
 	n.routes = n.routes[:0]
 	clear(n.numbers)
 	clear(n.caches)
 }
 
-func (n *plan) at(step int) *planned { return &n.routes[n.picks[step]] }
+func (n *Picks) at(step int) *picked { return &n.routes[n.numberAt[step]] }
 
-func (n *plan) set(step int, route router.Route) {
+func (n *Picks) set(step int, route router.Route) {
 	if n.latest >= len(n.routes) || n.routes[n.latest].Route != route {
 		n.latest = n.numberOf(route)
 	}
-	n.picks[step] = uint32(n.latest)
+	n.numberAt[step] = uint32(n.latest)
 }
 
-func (n *plan) numberOf(route router.Route) int {
+func (n *Picks) numberOf(route router.Route) int {
 	if number, known := n.numbers[route]; known {
 		return number
 	}
@@ -61,12 +61,12 @@ func (n *plan) numberOf(route router.Route) int {
 		n.caches[key] = len(n.caches)
 	}
 	n.numbers[route] = len(n.routes)
-	n.routes = append(n.routes, planned{route, n.caches[key]})
+	n.routes = append(n.routes, picked{route, n.caches[key]})
 	return len(n.routes) - 1
 }
 
 // walk visits every request with the tokens that its route is expected to find cached.
-func (p *Replay) walk(n *plan, visit func(step int, route *planned, expectedHit int)) {
+func (p *Replay) walk(n *Picks, visit func(step int, route *picked, expectedHit int)) {
 	caches := make([]costs.Cache, len(n.caches))
 	// filledAt tells a cache of this session from an earlier one's, which saves clearing them all each time.
 	filledAt := make([]int, len(n.caches))
@@ -100,10 +100,10 @@ type tally struct {
 	rated []float64
 }
 
-func (p *Replay) tally(n *plan, hardness []float64) *tally {
+func (p *Replay) tally(n *Picks, hardness []float64) *tally {
 	sessions := len(p.sessions)
 	t := &tally{cost: make([]float64, sessions), quality: make([]float64, sessions), rated: make([]float64, sessions)}
-	p.walk(n, func(i int, route *planned, hit int) {
+	p.walk(n, func(i int, route *picked, hit int) {
 		s := &p.steps[i]
 		if !s.counts {
 			return
