@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"pi-auto/eval/stats"
+	"pi-auto/internal/parallel"
 	"pi-auto/model"
 	"pi-auto/router"
 )
@@ -19,8 +21,8 @@ type baseline struct {
 
 func (b baseline) name() string { return "fixed:" + b.route.String() }
 
-// frontierPoints returns the points that are on the frontier at any hour, weakest first.
-func (p *Replay) frontierPoints() []*router.Point {
+// FrontierPoints returns the points that are on the frontier at any hour, weakest first.
+func (p *Replay) FrontierPoints() []*router.Point {
 	var points []*router.Point
 	for hour := range 24 {
 		for _, point := range p.router.Frontier(time.Time{}.Add(time.Duration(hour) * time.Hour)) {
@@ -33,21 +35,23 @@ func (p *Replay) frontierPoints() []*router.Point {
 	return points
 }
 
-func (p *Replay) baselines() ([]baseline, error) {
-	points := p.frontierPoints()
-	baselines, failures := make([]baseline, len(points)), make([]error, len(points))
-	inParallel(len(points), func(d *decider, i int) {
+func (p *Replay) runBaselines() error {
+	points := p.FrontierPoints()
+	p.baselines = make([]baseline, len(points))
+	failures := make([]error, len(points))
+	parallel.Each(len(points), func(d *decider, i int) {
 		d.ignoreUser = true
-		baselines[i] = baseline{points[i].Route(model.NoLevel), p.newPicks()}
-		failures[i] = p.decide(d, p.router.WithRules(fixedRules(points[i])), baselines[i].picks, nil)
+		p.baselines[i] = baseline{points[i].Route(model.NoLevel), p.newPicks()}
+		failures[i] = p.decide(d, Always(p.router.WithRules(fixedRules(points[i]))), p.baselines[i].picks, nil)
 	})
-	return baselines, errors.Join(failures...)
+	return errors.Join(failures...)
 }
 
-func (p *Replay) fixedContenders(baselines []baseline, hardness []float64) []contender {
-	contenders := make([]contender, len(baselines))
-	inParallel(len(baselines), func(_ *struct{}, i int) {
-		contenders[i] = contender{name: baselines[i].name(), fixed: true, tally: p.tally(baselines[i].picks, hardness)}
+func (p *Replay) fixedContenders(hardness []float64) []stats.Contender {
+	contenders := make([]stats.Contender, len(p.baselines))
+	parallel.Each(len(contenders), func(_ *struct{}, i int) {
+		fixed := &p.baselines[i]
+		contenders[i] = stats.Contender{Name: fixed.name(), Fixed: true, Tally: p.tally(fixed.picks, hardness)}
 	})
 	return contenders
 }

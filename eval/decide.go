@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"time"
 
-	"pi-auto/costs"
+	"pi-auto/difficulty"
 	"pi-auto/frontier"
-	"pi-auto/hosts/pi/session"
 	"pi-auto/router"
+	"pi-auto/transcript"
 )
 
 // A decider runs sessions through a router. It keeps its memory from one to the next.
@@ -19,27 +19,26 @@ type decider struct {
 
 // run decides every reply of a session in turn. A decision sees the moment
 // before its reply and the router's own earlier choices, and nothing else.
-func (d *decider) run(r *router.Router, replies []session.Reply, zone *time.Location, decided func(reply int, decision *router.Decision)) error {
+func (d *decider) run(r *router.Router, replies []transcript.Reply, zone *time.Location, decided func(reply int, decision *router.Decision)) error {
 	d.states = d.states[:0]
 	var request router.Request
 	var decision router.Decision
 	for i := range replies {
 		before := &replies[i].Before
-		request = router.Request{Now: time.UnixMilli(replies[i].Time).In(zone), History: before.History, Thinking: before.Thinking}
+		request = router.RequestAt(before, replies, time.UnixMilli(replies[i].Time).In(zone))
 		if before.LastReply >= 0 {
 			request.State = d.states[before.LastReply]
 		}
+		// Under this router, that answer would have come from its own pick.
 		if at := before.LastAnswer; at >= 0 {
-			request.Previous = router.Previous{Model: d.states[at].Model, Level: d.states[at].Level, Cache: cacheAfter(&replies[at], before)}
-		}
-		if !before.NewTurn {
-			request.Reason = router.Continuation
-		} else if !d.ignoreUser {
-			applyNotes(r, before.Notes, &request)
+			request.Previous.Model, request.Previous.Level = d.states[at].Model, d.states[at].Level
 		}
 		// The pool of a replay need not have the model that was held then.
-		if !d.ignoreUser && before.Hold.Model != "" && r.Has(before.Hold.Model) {
-			request.Hold = before.Hold
+		if d.ignoreUser || request.Hold.Model != "" && !r.Has(request.Hold.Model) {
+			request.Hold = difficulty.Hold{}
+		}
+		if request.Pin = ""; before.NewTurn && !d.ignoreUser {
+			applyNotes(r, before.Notes, &request)
 		}
 		var err error
 		if decision, err = r.Decide(&request); err != nil {
@@ -51,15 +50,8 @@ func (d *decider) run(r *router.Router, replies []session.Reply, zone *time.Loca
 	return nil
 }
 
-func cacheAfter(answer *session.Reply, now *session.Moment) costs.Cache {
-	if now.Compacted {
-		return costs.Cache{}
-	}
-	return costs.Cache{Tokens: answer.Usage.Prompt(), At: answer.Time}
-}
-
 // applyNotes gives a replayed turn the pin and the verdict that it had live.
-func applyNotes(r *router.Router, notes *session.Notes, request *router.Request) {
+func applyNotes(r *router.Router, notes *transcript.Notes, request *router.Request) {
 	request.Pin = notes.Pin
 	if stored, ok := router.ParseState(notes.State); ok {
 		request.Pin = stored.Pin
@@ -73,11 +65,11 @@ func applyNotes(r *router.Router, notes *session.Notes, request *router.Request)
 	}
 }
 
-// decide fills n with a router's choices. decided, if set, sees each decision.
-func (p *Replay) decide(d *decider, r *router.Router, n *Picks, decided func(step int, decision *router.Decision)) error {
+// decide fills n with the choices of each session's router. decided, if set, sees each decision.
+func (p *Replay) decide(d *decider, routerOf func(session int) *router.Router, n *Picks, decided func(int, *router.Decision)) error {
 	n.reset()
-	for _, span := range p.sessions {
-		err := d.run(r, span.file.Replies, p.options.Zone, func(reply int, decision *router.Decision) {
+	for i, span := range p.sessions {
+		err := d.run(routerOf(i), span.file.Replies, p.options.Zone, func(reply int, decision *router.Decision) {
 			n.set(span.first+reply, decision.Route)
 			if decided != nil {
 				decided(span.first+reply, decision)
@@ -88,6 +80,25 @@ func (p *Replay) decide(d *decider, r *router.Router, n *Picks, decided func(ste
 		}
 	}
 	return nil
+}
+
+// Always returns a function that gives every session the same router.
+func Always(r *router.Router) func(session int) *router.Router {
+	return func(int) *router.Router { return r }
+}
+
+// A Runner replays one policy after another, reusing its memory. The zero value is ready.
+type Runner struct {
+	decider
+	picks *Picks
+}
+
+// Run returns the picks of each session's router. They are valid until the runner runs again.
+func (w *Runner) Run(p *Replay, routerOf func(session int) *router.Router) (*Picks, error) {
+	if w.picks == nil {
+		w.picks = p.newPicks()
+	}
+	return w.picks, p.decide(&w.decider, routerOf, w.picks, nil)
 }
 
 // fixedRules sends every mode to one point. It gives way only where that cannot serve.

@@ -3,6 +3,9 @@ package eval
 import (
 	"math"
 
+	"pi-auto/eval/stats"
+	"pi-auto/internal/parallel"
+
 	"gonum.org/v1/gonum/floats"
 )
 
@@ -13,19 +16,19 @@ type turnOption struct {
 	coldStart float64
 }
 
-// hindsight returns about the cheapest plan of one point for each turn that
+// hindsight returns about the cheapest choice of one point for each turn that
 // reaches a mean quality, knowing every turn's length and size. It puts a price
 // on quality, finds the best path through the turns at that price, and
 // searches for the lowest price that is enough.
 func (p *Replay) hindsight(baselines []baseline, hardness []float64, quality float64) *Picks {
 	options := make([][]turnOption, len(baselines))
-	inParallel(len(baselines), func(_ *struct{}, b int) { options[b] = p.turnOptions(baselines[b].picks, hardness) })
+	parallel.Each(len(baselines), func(_ *struct{}, b int) { options[b] = p.turnOptions(baselines[b].picks, hardness) })
 
 	path := newPathFinder(len(p.turns), len(baselines))
 	low, high := math.Log(1e-9), math.Log(1e3)
 	for range 24 {
 		middle := (low + high) / 2
-		if path.find(p.turns, options, math.Exp(middle)) >= (quality-rounding)*float64(p.totals.Requests) {
+		if path.find(p.turns, options, math.Exp(middle)) >= (quality-stats.Rounding)*float64(p.totals.Requests) {
 			high = middle
 		} else {
 			low = middle

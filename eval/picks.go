@@ -2,12 +2,13 @@ package eval
 
 import (
 	"pi-auto/costs"
+	"pi-auto/eval/stats"
 	"pi-auto/model"
 	"pi-auto/router"
 )
 
-// A Picks is a policy's route for every step. Routes are numbered, because a
-// report holds a plan for each of many policies.
+// Picks are a policy's route for every step. Routes are numbered, because a
+// report holds picks for each of many policies.
 type Picks struct {
 	routes   []picked
 	numberAt []uint32
@@ -33,7 +34,7 @@ func (p *Replay) newPicks() *Picks {
 	return &Picks{numberAt: make([]uint32, len(p.steps)), numbers: map[router.Route]int{}, caches: map[cacheKey]int{}}
 }
 
-// reset readies the plan for another policy.
+// reset readies the picks for another policy.
 func (n *Picks) reset() {
 	n.routes = n.routes[:0]
 	clear(n.numbers)
@@ -91,32 +92,25 @@ func (p *Replay) cost(s *step, route router.Route, expectedHit int) float64 {
 	return listed * p.router.Appetite(route) / s.recordedAppetite * route.Factor(p.clock(s))
 }
 
-// A tally is a plan's dollars and summed quality in each session.
-type tally struct {
-	cost, quality []float64
-	// unpriced and unrated count the requests whose route has no price or no score.
-	unpriced, unrated int
-	// rated is how many requests each session's quality is summed over.
-	rated []float64
-}
+// Tally adds up the cost and the estimated quality of some picks in each session.
+func (p *Replay) Tally(n *Picks) *stats.Tally { return p.tally(n, p.usualHardness) }
 
-func (p *Replay) tally(n *Picks, hardness []float64) *tally {
-	sessions := len(p.sessions)
-	t := &tally{cost: make([]float64, sessions), quality: make([]float64, sessions), rated: make([]float64, sessions)}
+func (p *Replay) tally(n *Picks, hardness []float64) *stats.Tally {
+	t := stats.NewTally(len(p.sessions))
 	p.walk(n, func(i int, route *picked, hit int) {
 		s := &p.steps[i]
 		if !s.counts {
 			return
 		}
-		t.cost[s.session] += p.cost(s, route.Route, hit)
+		t.Cost[s.session] += p.cost(s, route.Route, hit)
 		if !route.Priced {
-			t.unpriced++
+			t.Unpriced++
 		}
 		if route.Rated() {
-			t.quality[s.session] += estimate(route.Quality, hardness[s.turn])
-			t.rated[s.session]++
+			t.Quality[s.session] += estimate(route.Quality, hardness[s.turn])
+			t.Rated[s.session]++
 		} else {
-			t.unrated++
+			t.Unrated++
 		}
 	})
 	return t

@@ -28,5 +28,5 @@ func TestAWarningNamesOnlyAFewModels(t *testing.T) {
 		s.Model = madeup.Model("p", fmt.Sprintf("m%02d", i), 0, 0, 0)
 		s.Reply(costs.Usage{Input: 1})
 	}
-	testkit.Mentions(t, fmt.Sprint(reportOn(t, routertest.MadeUp(t), utc, Extras{}, s).Warnings), "p/m09 and 15 more")
+	testkit.Mentions(t, fmt.Sprint(reportOn(t, routertest.MadeUp(t), utc, s).Warnings), "p/m09 and 15 more")
 }

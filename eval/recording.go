@@ -8,15 +8,15 @@ import (
 	"unique"
 
 	"pi-auto/costs"
-	"pi-auto/hosts/pi/session"
 	"pi-auto/model"
 	"pi-auto/pi/catalog"
 	"pi-auto/router"
+	"pi-auto/transcript"
 )
 
-type modelName = unique.Handle[session.ModelName]
+type modelName = unique.Handle[string]
 
-// priceRecording finds the plan that was really followed, and from it each
+// priceRecording finds the picks that were really made, and from it each
 // step's appetite and real cache misses.
 func (p *Replay) priceRecording() {
 	endpoints := p.recordedEndpoints()
@@ -80,27 +80,27 @@ func (p *Replay) recordedEndpoints() map[modelName]*router.Endpoint {
 		s := &p.steps[i]
 		if bills[s.Model] == nil {
 			bills[s.Model] = &billSum{}
-			if name := s.Model.Value(); p.router.Endpoint(name.Key()) == nil {
-				providers[model.BaseProvider(name.Provider)] = true
+			if provider, _, _ := strings.Cut(s.Model.Value(), "/"); p.router.Endpoint(s.Model.Value()) == nil {
+				providers[model.BaseProvider(provider)] = true
 			}
 		}
 		bills[s.Model].add(s.Reply)
 	}
-	listed := map[session.ModelName]model.Model{}
+	listed := map[string]model.Model{}
 	for _, m := range catalog.Models(func(provider string) bool { return providers[provider] }) {
-		listed[session.ModelName{Provider: m.Provider, ID: m.ID}] = m
+		listed[m.Key()] = m
 	}
 
 	endpoints := make(map[modelName]*router.Endpoint, len(bills))
 	for handle, sum := range bills {
-		name := handle.Value()
-		e := p.router.Endpoint(name.Key())
+		provider, id, _ := strings.Cut(handle.Value(), "/")
+		e := p.router.Endpoint(handle.Value())
 		if e == nil {
-			m, known := listed[session.ModelName{Provider: model.BaseProvider(name.Provider), ID: name.ID}]
+			m, known := listed[model.BaseProvider(provider)+"/"+id]
 			if !known {
-				m = model.Model{ID: name.ID, Reasoning: true, ThinkingLevelMap: model.LevelMap{XHigh: model.Mapped, Max: model.Mapped}}
+				m = model.Model{ID: id, Reasoning: true, ThinkingLevelMap: model.LevelMap{XHigh: model.Mapped, Max: model.Mapped}}
 			}
-			m.Provider = name.Provider
+			m.Provider = provider
 			e = p.router.Rate(m)
 		}
 		if implied := sum.rates(); !e.Priced && implied.Listed() {
@@ -120,7 +120,7 @@ type billSum struct {
 	total   float64
 }
 
-func (b *billSum) add(reply *session.Reply) {
+func (b *billSum) add(reply *transcript.Reply) {
 	if reply.Bill.Total <= 0 {
 		return
 	}

@@ -1,3 +1,12 @@
+// Package eval replays recorded sessions through the router's own decision, and compares it with fixed models.
+//
+// A Replay is some transcripts laid out as steps, one for each request that was made. A policy is any way to
+// give each step a route: the router under some config, one fixed point, or what was really used. Its Picks
+// are priced with the recorded tokens and a model of the prompt cache. Their quality is an estimate, from each
+// point's benchmark score and each turn's length. A Report sets the policies side by side.
+//
+// Below it, stats gives the figures their intervals, tune searches for a better config, and outcomes uses
+// measured passes and failures in place of the estimate.
 package eval
 
 import (
@@ -5,8 +14,8 @@ import (
 	"math"
 	"time"
 
-	"pi-auto/hosts/pi/session"
 	"pi-auto/router"
+	"pi-auto/transcript"
 )
 
 // Options are the terms of a replay.
@@ -21,25 +30,29 @@ type Options struct {
 
 // A Replay is a corpus made ready to be run under any policy.
 type Replay struct {
-	router   *router.Router
-	options  Options
-	sessions []span
-	steps    []step
-	turns    []turn
-	recorded *Picks
-	totals   Totals
-	warnings []string
+	router  *router.Router
+	options Options
+	// usualHardness is that of each turn at the slope of the options.
+	usualHardness []float64
+	sessions      []span
+	steps         []step
+	turns         []turn
+	recorded      *Picks
+	// baselines are the fixed policies, weakest first.
+	baselines []baseline
+	totals    Totals
+	warnings  []string
 }
 
 // A span is one session's steps.
 type span struct {
-	file       *session.File
+	file       *transcript.Session
 	first, end int
 }
 
 // A step is one decision: a reply, with what is the same under every policy.
 type step struct {
-	*session.Reply
+	*transcript.Reply
 	// hitShare is how much of an expected cache hit the recording really got.
 	hitShare float64
 	// recordedAppetite is that of the model that really answered.
@@ -74,16 +87,16 @@ type Recorded struct {
 	Unpriced int `json:"unpriced"`
 }
 
-// NewReplay prepares a corpus for the router's pool.
-func NewReplay(corpus *Corpus, r *router.Router, options Options) (*Replay, error) {
-	p := &Replay{router: r, options: options, warnings: corpus.Warnings}
+// NewReplay prepares sessions for the router's pool. They come oldest first, so that a request is met before its copies.
+func NewReplay(sessions []*transcript.Session, r *router.Router, options Options) (*Replay, error) {
+	p := &Replay{router: r, options: options}
 	replies := 0
-	for _, file := range corpus.Sessions {
+	for _, file := range sessions {
 		replies += len(file.Replies)
 	}
 	p.steps = make([]step, 0, replies)
 	seen := make(map[uint64]struct{}, replies)
-	for _, file := range corpus.Sessions {
+	for _, file := range sessions {
 		p.addSession(file, func(identity uint64, at int64) bool {
 			_, repeated := seen[identity]
 			seen[identity] = struct{}{}
@@ -96,8 +109,21 @@ func NewReplay(corpus *Corpus, r *router.Router, options Options) (*Replay, erro
 		}
 		return nil, errors.New("no session has a request that reports its tokens")
 	}
+	p.usualHardness = p.hardness(options.Slope)
 	p.priceRecording()
-	return p, nil
+	return p, p.runBaselines()
+}
+
+// Router returns the router under the config in force.
+func (p *Replay) Router() *router.Router { return p.router }
+
+// Requests returns how many requests count in each session.
+func (p *Replay) Requests() []float64 {
+	requests := make([]float64, len(p.sessions))
+	for _, t := range p.turns {
+		requests[t.session] += float64(t.counted)
+	}
+	return requests
 }
 
 func (o *Options) bounded() bool { return !o.Since.IsZero() || !o.Until.IsZero() }
@@ -106,7 +132,7 @@ func (o *Options) covers(unixMilli int64) bool {
 	return (o.Since.IsZero() || unixMilli >= o.Since.UnixMilli()) && (o.Until.IsZero() || unixMilli < o.Until.UnixMilli())
 }
 
-func (p *Replay) addSession(file *session.File, counts func(identity uint64, at int64) bool) {
+func (p *Replay) addSession(file *transcript.Session, counts func(identity uint64, at int64) bool) {
 	first, firstTurn, requestsBefore := len(p.steps), len(p.turns), p.totals.Requests
 	turnAt := map[int32]int32{}
 	for i := range file.Replies {
@@ -141,7 +167,7 @@ func (p *Replay) addSession(file *session.File, counts func(identity uint64, at 
 	}
 }
 
-func (p *Replay) count(reply *session.Reply, t *turn) {
+func (p *Replay) count(reply *transcript.Reply, t *turn) {
 	p.totals.Requests++
 	if t.counted++; t.counted == 1 && t.line > 0 {
 		p.totals.Turns++

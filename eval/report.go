@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"pi-auto/eval/stats"
+	"pi-auto/internal/figure"
+	"pi-auto/internal/parallel"
 	"pi-auto/router"
 )
 
@@ -17,17 +20,17 @@ var slopeRange = [...]float64{0.2, 2.4}
 type Report struct {
 	Totals
 	// Source is the edition that the scores come from.
-	Source   string   `json:"source"`
-	Slope    float64  `json:"slope"`
-	Note     string   `json:"note"`
-	Policies []Policy `json:"policies"`
-	Verdict  Verdict  `json:"verdict"`
+	Source   string         `json:"source"`
+	Slope    float64        `json:"slope"`
+	Note     string         `json:"note"`
+	Policies []stats.Policy `json:"policies"`
+	Verdict  stats.Verdict  `json:"verdict"`
 	// Slopes holds the router's result at each end of the plausible range.
-	Slopes []AtSlope `json:"slopes"`
-	Hull   Hull      `json:"hull"`
+	Slopes []AtSlope  `json:"slopes"`
+	Hull   stats.Hull `json:"hull"`
 	Breakdown
-	Tuning   *Tuning  `json:"tuning,omitempty"`
-	Warnings []string `json:"warnings"`
+	// Warnings are for the command to show, with its own.
+	Warnings []string `json:"-"`
 
 	// Trace has a row for each request under the router, if it was asked for.
 	Trace []TraceRow `json:"-"`
@@ -36,100 +39,90 @@ type Report struct {
 // AtSlope is a policy's result under another slope.
 type AtSlope struct {
 	Slope float64 `json:"slope"`
-	Policy
-	Verdict Verdict `json:"verdict"`
-}
-
-// Find returns the policy of that name, and whether there is one.
-func Find(policies []Policy, name string) (Policy, bool) {
-	at := slices.IndexFunc(policies, func(policy Policy) bool { return policy.Name == name })
-	if at < 0 {
-		return Policy{}, false
-	}
-	return policies[at], true
-}
-
-// Extras are the parts of a report that are made only on request.
-type Extras struct {
-	Trace bool
-	// Tune is nil for no tuning.
-	Tune *TuneOptions
+	stats.Policy
+	Verdict stats.Verdict `json:"verdict"`
 }
 
 // Report replays the config in force and the policies that it is compared with.
-func (p *Replay) Report(extras Extras) (*Report, error) {
+func (p *Replay) Report(withTrace bool) (*Report, error) {
 	routed := p.newPicks()
 	var scores []float64
 	var noteScore func(int, *router.Decision)
-	if extras.Trace {
+	if withTrace {
 		scores = make([]float64, len(p.steps))
 		noteScore = func(step int, decision *router.Decision) { scores[step] = decision.State.Score }
 	}
-	if err := p.decide(&decider{}, p.router, routed, noteScore); err != nil {
-		return nil, err
-	}
-	baselines, err := p.baselines()
-	if err != nil {
+	if err := p.decide(&decider{}, Always(p.router), routed, noteScore); err != nil {
 		return nil, err
 	}
 
 	report := &Report{
 		Totals: p.totals, Source: p.router.Edition.Name, Slope: p.options.Slope, Note: EstimateNote,
-		Warnings: append([]string{}, p.warnings...), Slopes: make([]AtSlope, len(slopeRange)),
+		Warnings: slices.Clone(p.warnings),
 	}
 	jobs := []func(){
-		func() { report.Policies, report.Hull = compare(p.contenders(routed, baselines)) },
+		func() { report.Policies, report.Hull = stats.Compare(p.contenders(routed)) },
 		func() { report.Breakdown = p.breakdown(routed) },
-		func() { report.Slopes = p.atOtherSlopes("router", routed, baselines) },
+		func() { report.Slopes = p.AtOtherSlopes("router", routed) },
 	}
-	inParallel(len(jobs), func(_ *struct{}, i int) { jobs[i]() })
+	parallel.Each(len(jobs), func(_ *struct{}, i int) { jobs[i]() })
 
-	own, _ := Find(report.Policies, "router")
-	report.Verdict = own.Verdict()
+	report.Verdict = report.Router().Verdict()
 	if count := report.UnpricedRequests; count > 0 {
-		report.Warnings = append(report.Warnings, fmt.Sprintf("the router sends %d requests to models with no known price, which its cost leaves out; set priceBlended for them", count))
+		const advice = "which its cost leaves out; set priceBlended for them"
+		warning := fmt.Sprintf("the router sends %d requests to models with no known price, %s", count, advice)
+		report.Warnings = append(report.Warnings, warning)
 	}
-	if extras.Trace {
+	if withTrace {
 		report.Trace = p.trace(routed, scores)
-	}
-	if extras.Tune != nil {
-		if report.Tuning, err = p.tune(*extras.Tune, own, baselines); err != nil {
-			return nil, err
-		}
-		if tuned := report.Tuning.HeldOut; tuned != nil {
-			report.Policies = append(report.Policies, *tuned)
-		}
 	}
 	return report, nil
 }
 
-func (p *Replay) contenders(routed *Picks, baselines []baseline) []contender {
-	hardness := p.hardness(p.options.Slope)
-	own := contender{name: "router", tally: p.tally(routed, hardness)}
-	fixed := p.fixedContenders(baselines, hardness)
+// Router returns the policy of the config in force.
+func (r *Report) Router() stats.Policy {
+	own, _ := stats.Find(r.Policies, "router")
+	return own
+}
+
+func (p *Replay) contenders(routed *Picks) []stats.Contender {
+	own := stats.Contender{Name: "router", Tally: p.Tally(routed)}
+	fixed := p.fixedContenders(p.usualHardness)
 	contenders := slices.Concat(
-		[]contender{{name: "as-recorded", tally: p.tally(p.recorded, hardness)}, own},
+		[]stats.Contender{{Name: "as-recorded", Tally: p.Tally(p.recorded)}, own},
 		fixed,
-		[]contender{{name: "random", tally: p.tally(p.shuffled(routed), hardness)}},
+		[]stats.Contender{{Name: "random", Tally: p.Tally(p.shuffled(routed))}},
 	)
 	var priced []baseline
-	for i := range baselines {
-		if fixed[i].unpriced == 0 {
-			priced = append(priced, baselines[i])
+	for i := range p.baselines {
+		if fixed[i].Unpriced == 0 {
+			priced = append(priced, p.baselines[i])
 		}
 	}
-	if quality := own.spot(sampler{len(p.sessions)}.whole()).Quality; len(priced) > 0 && Figure(quality).Known() {
-		contenders = append(contenders, contender{name: "hindsight", tally: p.tally(p.hindsight(priced, hardness, quality), hardness)})
+	if quality := own.Whole().Quality; len(priced) > 0 && figure.Figure(quality).Known() {
+		best := p.hindsight(priced, p.usualHardness, quality)
+		contenders = append(contenders, stats.Contender{Name: "hindsight", Tally: p.Tally(best)})
 	}
 	return contenders
 }
 
-func (p *Replay) atOtherSlopes(name string, n *Picks, baselines []baseline) []AtSlope {
+// Judge compares some picks with the fixed policies.
+func (p *Replay) Judge(name string, n *Picks) (stats.Policy, stats.Hull) {
+	return p.judge(name, n, p.usualHardness)
+}
+
+func (p *Replay) judge(name string, n *Picks, hardness []float64) (stats.Policy, stats.Hull) {
+	own := stats.Contender{Name: name, Tally: p.tally(n, hardness)}
+	policies, hull := stats.Compare(append([]stats.Contender{own}, p.fixedContenders(hardness)...))
+	return policies[0], hull
+}
+
+// AtOtherSlopes is Judge at each end of the plausible range of slopes.
+func (p *Replay) AtOtherSlopes(name string, n *Picks) []AtSlope {
 	results := make([]AtSlope, len(slopeRange))
 	for i, slope := range slopeRange {
-		hardness := p.hardness(slope)
-		policies, _ := compare(append([]contender{{name: name, tally: p.tally(n, hardness)}}, p.fixedContenders(baselines, hardness)...))
-		results[i] = AtSlope{slope, policies[0], policies[0].Verdict()}
+		policy, _ := p.judge(name, n, p.hardness(slope))
+		results[i] = AtSlope{slope, policy, policy.Verdict()}
 	}
 	return results
 }

@@ -4,28 +4,17 @@ import (
 	"cmp"
 	"time"
 
-	"pi-auto/hosts/pi/session"
 	"pi-auto/model"
 	"pi-auto/router"
+	"pi-auto/transcript"
 )
-
-// RequestAt returns the request that a session makes at a moment, given the
-// replies that led there. The caller adds the reason, clock and state.
-func RequestAt(moment *session.Moment, replies []session.Reply) router.Request {
-	request := router.Request{History: moment.History, Thinking: moment.Thinking, Pin: moment.Pin, Hold: moment.Hold}
-	if moment.LastAnswer >= 0 {
-		answer := &replies[moment.LastAnswer]
-		request.Previous = router.Previous{Model: answer.Model.Value().Key(), Level: answer.Level, Cache: cacheAfter(answer, moment)}
-	}
-	return request
-}
 
 // Resume returns the request for a user turn at a moment of a recorded
 // session. Its state is the one stored there, else the one that the router
 // would have had.
-func Resume(r *router.Router, moment *session.Moment, replies []session.Reply, now time.Time) (router.Request, error) {
-	request := RequestAt(moment, replies)
-	request.Now, request.Thinking = now, cmp.Or(request.Thinking, request.Previous.Level)
+func Resume(r *router.Router, moment *transcript.Moment, replies []transcript.Reply, now time.Time) (router.Request, error) {
+	request := router.RequestAt(moment, replies, now)
+	request.Reason, request.Thinking = router.UserTurn, cmp.Or(request.Thinking, request.Previous.Level)
 	if moment.State != nil {
 		applyNotes(r, moment.Notes, &request)
 	}

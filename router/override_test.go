@@ -3,14 +3,14 @@ package router_test
 import (
 	"testing"
 
-	"pi-auto/internal/madeup"
-	"pi-auto/internal/routertest"
 	"pi-auto/internal/testkit"
-	"pi-auto/pi"
+	"pi-auto/model"
+	"pi-auto/test/madeup"
+	"pi-auto/test/routertest"
 )
 
 func TestAnOverrideThatNamesAHostStaysThere(t *testing.T) {
-	pool := []pi.Model{madeup.Model("a", "z-ai/glm-5.2:tee", 1, 4, 0), madeup.Model("b", "glm-5.2", 1, 4, 0)}
+	pool := []model.Model{madeup.Model("a", "z-ai/glm-5.2:tee", 1, 4, 0), madeup.Model("b", "glm-5.2", 1, 4, 0)}
 	r := routertest.New(t, pool, `{"modelOverrides": {"glm-5.2:tee": {"costCoef": 0.5}}}`)
 	testkit.Near(t, 0.5, r.Endpoint("a/z-ai/glm-5.2:tee").Coefficient.Base)
 	testkit.Near(t, 1, r.Endpoint("b/glm-5.2").Coefficient.Base)

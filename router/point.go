@@ -13,10 +13,10 @@ type Basis string
 
 // The bases. An Unrated point is used only where the user names its model.
 const (
-	Measured   Basis = "measured"
-	inheritedBasis  Basis = "inherited"
-	overrideBasis Basis = "override"
-	unratedBasis    Basis = "unrated"
+	Measured       Basis = "measured"
+	inheritedBasis Basis = "inherited"
+	overrideBasis  Basis = "override"
+	unratedBasis   Basis = "unrated"
 )
 
 // A Point is an endpoint at one effort.

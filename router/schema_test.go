@@ -7,8 +7,8 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"pi-auto/datasets"
-	"pi-auto/internal/routertest"
 	"pi-auto/internal/testkit"
+	"pi-auto/test/routertest"
 )
 
 func TestAnEditorAndTheRouterAcceptTheSameConfigs(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"pi-auto/costs"
-	"pi-auto/internal/madeup"
+	"pi-auto/test/madeup"
 )
 
 // Lengths of prompts that by-length.json sends to the weaker and to the stronger model.

@@ -1,5 +1,7 @@
-// Package session reads Pi's session files, and follows a live session, into
-// the few numbers that routing needs. It keeps no text.
+// Package session reads Pi's session files as transcripts.
+//
+// A file has one JSON entry on each line, after a header. The extension sends the entries of a live session
+// in the same shape, so live routing and replays count the same sizes.
 package session
 
 import (
@@ -12,6 +14,7 @@ import (
 
 	"pi-auto/costs"
 	"pi-auto/difficulty"
+	"pi-auto/transcript"
 )
 
 // An entry is one line of a session. The extension sends the same shape, with
@@ -77,23 +80,17 @@ func (n *rawLength) UnmarshalJSON(value []byte) error {
 }
 
 type usage struct {
-	Input      float64 `json:"input"`
-	Output     float64 `json:"output"`
-	CacheRead  float64 `json:"cacheRead"`
-	CacheWrite float64 `json:"cacheWrite"`
-	Cost       Bill    `json:"cost"`
-}
-
-// A Bill is the dollars that Pi recorded for a request.
-type Bill struct {
-	costs.Rates         // here the dollars for each kind of token
-	Total       float64 `json:"total"`
+	Input      float64         `json:"input"`
+	Output     float64         `json:"output"`
+	CacheRead  float64         `json:"cacheRead"`
+	CacheWrite float64         `json:"cacheWrite"`
+	Cost       transcript.Bill `json:"cost"`
 }
 
 // bill takes an absurd amount for none, so that it cannot swamp a sum.
-func (u *usage) bill() Bill {
+func (u *usage) bill() transcript.Bill {
 	c := &u.Cost
-	return Bill{
+	return transcript.Bill{
 		Total: costs.OrUnknown(c.Total),
 		Rates: costs.Rates{
 			Input: costs.OrUnknown(c.Input), Output: costs.OrUnknown(c.Output),

@@ -4,6 +4,7 @@ import (
 	json "github.com/goccy/go-json"
 
 	"pi-auto/difficulty"
+	"pi-auto/transcript"
 )
 
 // The custom entries that routing leaves in a session.
@@ -12,24 +13,18 @@ const (
 	holdEntry  = "pi-auto.hold"
 )
 
-func (t *Tree) addNote(e *entry, n *node) {
-	notes := *n.after.Notes
+func readNote(e *entry, event *transcript.Event) {
 	switch e.CustomType {
 	case holdEntry:
-		notes.Hold = difficulty.Hold{}
-		if json.Unmarshal(e.Data, &notes.Hold) != nil {
-			notes.Hold.Model = "(unreadable)" // a damaged hold must not release the session
+		event.Kind = transcript.Held
+		if json.Unmarshal(e.Data, &event.Hold) != nil {
+			event.Hold.Model = "(unreadable)" // a damaged hold must not release the session
 		}
 	case stateEntry:
-		if notes.State = routerState(e); notes.State == nil {
-			return
+		if event.State = routerState(e); event.State != nil {
+			event.Kind, event.Pin = transcript.Routed, pinOfVersionOne(event.State)
 		}
-		notes.Hold = notes.Hold.After(pinOfVersionOne(notes.State))
-		n.routed = int32(len(t.nodes))
-	default:
-		return
 	}
-	n.after.Notes = &notes
 }
 
 func routerState(e *entry) json.RawMessage {

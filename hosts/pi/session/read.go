@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 
 	"pi-auto/internal/files"
+	"pi-auto/transcript"
 )
 
 // A damaged file should not bury the report.
@@ -17,28 +17,18 @@ const warningsPerFile = 10
 
 // A File is a session that has been read.
 type File struct {
-	Path string
+	transcript.Session
 	// IsSession is false for a file of some other kind.
 	IsSession bool
-	// Started is in Unix milliseconds.
-	Started int64
-	// MayRepeat is false when equal-looking entries elsewhere cannot be copies:
-	// a version 1 file, which has no ids, that is no branch of another.
-	MayRepeat bool
-	Replies   []Reply
-	Charges   []Charge
-	// End is the moment after the last line.
-	End Moment
-	// LastTurn is the moment right after the last user message.
-	LastTurn Moment
-	Warnings []string
+	Warnings  []string
 }
 
 // A Reader reads session files one after another, reusing its memory.
 type Reader struct {
-	tree   Tree
-	disk   *bufio.Reader
-	buffer []byte
+	tree    transcript.Tree
+	decoder Decoder
+	disk    *bufio.Reader
+	buffer  []byte
 }
 
 // ReadFile reads the session at path.
@@ -63,9 +53,8 @@ func (r *Reader) Read(path string, input io.Reader) (*File, error) {
 	lines := Lines(files.Text(r.disk), r.buffer)
 
 	tree := &r.tree
-	clear(tree.byID)
-	*tree = Tree{Replies: tree.Replies[:0], nodes: tree.nodes[:0], byID: tree.byID}
-	file := &File{Path: path, LastTurn: root.after}
+	tree.Reset()
+	file := &File{Session: transcript.Session{Path: path}}
 	number, torn := 0, 0
 scan:
 	for lines.Scan() {
@@ -74,11 +63,11 @@ scan:
 		if len(line) == 0 {
 			continue
 		}
-		e := &tree.scratch
-		switch err := decode(line, e); {
+		event, err := r.decoder.Decode(line)
+		switch {
 		case file.IsSession && errors.Is(err, errTooManyParts):
 			return nil, fmt.Errorf("%s:%d: %w", path, number, err)
-		case len(tree.nodes) == mostEntries:
+		case tree.Len() == mostEntries:
 			return nil, fmt.Errorf("%s:%d: more than the limit of %d entries", path, number, mostEntries)
 		case err != nil:
 			// The decoder's own message can quote the line, and so a prompt.
@@ -89,6 +78,7 @@ scan:
 			}
 			continue
 		}
+		e := &r.decoder.entry
 		if !file.IsSession {
 			// If the header itself is torn, what follows it still counts.
 			if file.IsSession = e.Type == "session" || torn > 0 && e.Type != ""; !file.IsSession {
@@ -96,13 +86,10 @@ scan:
 			}
 			file.Started, file.MayRepeat = e.unixMilli(), e.BranchedFrom != ""
 		}
-		tree.add(e, number)
+		event.Line = int32(number)
+		tree.Add(event)
+		// Version 1 has no ids, so there only a branch of another file can hold copies.
 		file.MayRepeat = file.MayRepeat || e.Type != "session" && e.ID != ""
-		if e.Message.Role == "user" {
-			file.LastTurn = tree.Latest()
-		} else if e.Type == "custom" && tree.Latest().NewTurn {
-			file.LastTurn.Notes = tree.Latest().Notes
-		}
 	}
 	switch err := lines.Err(); {
 	case errors.Is(err, bufio.ErrTooLong):
@@ -115,7 +102,7 @@ scan:
 	case torn > warningsPerFile:
 		file.warn(number, fmt.Sprintf("%d more lines up to here were skipped", torn-warningsPerFile))
 	}
-	file.Replies, file.Charges, file.End = slices.Clone(tree.Replies), tree.Charges, tree.Latest()
+	tree.Finish(&file.Session)
 	return file, nil
 }
 

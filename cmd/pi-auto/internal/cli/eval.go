@@ -15,6 +15,9 @@ import (
 
 	"pi-auto/cmd/pi-auto/internal/render"
 	"pi-auto/eval"
+	"pi-auto/eval/outcomes"
+	"pi-auto/eval/tune"
+	"pi-auto/hosts/pi/session"
 	"pi-auto/internal/sheet"
 )
 
@@ -85,7 +88,7 @@ func (a *app) replay(paths []string, f *evalFlags) error {
 	// Reading makes much garbage and keeps little, so the collector would run all
 	// the time. This untouched block, which takes no memory, spaces its runs out.
 	defer runtime.KeepAlive(make([]byte, 8<<20))
-	corpus, err := eval.Read(paths)
+	corpus, err := session.ReadAll(paths)
 	if err != nil {
 		return err
 	}
@@ -102,20 +105,16 @@ func (a *app) replay(paths []string, f *evalFlags) error {
 	if s.pool.Assumed && len(s.Endpoints) == 0 {
 		return errors.New("no provider in these sessions is in Pi's catalogue; give --models")
 	}
-	replay, err := eval.NewReplay(corpus, s.Router, options)
+	replay, err := eval.NewReplay(corpus.Sessions, s.Router, options)
 	if err != nil {
 		a.warn(corpus.Warnings...)
 		return err
 	}
-	extras := eval.Extras{Trace: f.trace != ""}
-	if f.tune {
-		extras.Tune = &eval.TuneOptions{MinQuality: f.minQuality, Progress: a.progressBar()}
-	}
-	report, err := replay.Report(extras)
+	report, err := a.reportOn(replay, f)
 	if err != nil {
 		return err
 	}
-	report.Warnings = append(report.Warnings, s.problems...)
+	report.Warnings = append([]string{}, slices.Concat(corpus.Warnings, report.Report.Warnings, s.problems)...)
 	a.warn(report.Warnings...)
 
 	inputs := append([]string{s.pool.Origin}, s.files...)
@@ -132,6 +131,21 @@ func (a *app) replay(paths []string, f *evalFlags) error {
 		return err
 	}
 	return a.applyTuning(s, report.Tuning, f.write)
+}
+
+func (a *app) reportOn(replay *eval.Replay, f *evalFlags) (report *render.Replay, err error) {
+	report = &render.Replay{}
+	if report.Report, err = replay.Report(f.trace != ""); err != nil || !f.tune {
+		return report, err
+	}
+	options := tune.Options{MinQuality: f.minQuality, Progress: a.progressBar()}
+	if report.Tuning, err = tune.Search(replay, options, report.Router()); err != nil {
+		return nil, err
+	}
+	if tuned := report.Tuning.HeldOut; tuned != nil {
+		report.Policies = append(report.Policies, *tuned)
+	}
+	return report, nil
 }
 
 // zone is where a replay's days and hours are read.
@@ -184,7 +198,7 @@ func (a *app) measureOutcomes(f *evalFlags) error {
 	if err != nil {
 		return err
 	}
-	set, err := eval.ReadOutcomes(f.outcomes)
+	set, err := outcomes.Read(f.outcomes)
 	if err != nil {
 		return err
 	}

@@ -11,11 +11,13 @@ import (
 
 	"pi-auto/classifier"
 	"pi-auto/cmd/pi-auto/internal/render"
+	"pi-auto/conversation"
 	"pi-auto/difficulty"
 	"pi-auto/eval"
 	"pi-auto/hosts/pi/session"
 	"pi-auto/internal/files"
 	"pi-auto/router"
+	"pi-auto/transcript"
 )
 
 type routeFlags struct {
@@ -85,9 +87,9 @@ func (a *app) route(command *cobra.Command, args []string, f *routeFlags) error 
 	switch {
 	case a.asJSON:
 		return a.print(struct {
-			render.Decision
+			conversation.Summary
 			Prompt string `json:"prompt"`
-		}{render.DecisionOf(s.Router, &request, decision), prompt}, nil)
+		}{conversation.SummaryOf(s.Router, &request, decision), prompt}, nil)
 	case f.explain:
 		return a.print(nil, render.Explanation(s.Router, &request, decision))
 	}
@@ -97,7 +99,7 @@ func (a *app) route(command *cobra.Command, args []string, f *routeFlags) error 
 // turnOf builds the request from the session and the prompt, and returns the prompt as typed.
 func (a *app) turnOf(r *router.Router, args []string, f *routeFlags) (request router.Request, prompt string, err error) {
 	var reader session.Reader
-	file := &session.File{End: session.Start()}
+	file := &session.File{Session: transcript.Session{End: transcript.Start()}}
 	if f.session != "" {
 		if file, err = reader.ReadFile(f.session); err != nil {
 			return request, "", err

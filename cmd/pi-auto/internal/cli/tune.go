@@ -9,7 +9,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"pi-auto/eval"
+	"pi-auto/eval/tune"
 	"pi-auto/router"
 )
 
@@ -29,8 +29,8 @@ func (a *app) progressBar() func(total int) {
 	}
 }
 
-func (a *app) applyTuning(s *setup, tuning *eval.Tuning, write bool) error {
-	if tuning.Finding != eval.Proposed {
+func (a *app) applyTuning(s *setup, tuning *tune.Tuning, write bool) error {
+	if tuning.Finding != tune.Proposed {
 		return nil
 	}
 	project := a.ProjectConfig()

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"pi-auto/conversation"
 	"pi-auto/model"
 	"pi-auto/router"
 )
@@ -24,7 +25,7 @@ type Frontier struct {
 
 // A FrontierPoint is one point of a pool.
 type FrontierPoint struct {
-	Priced
+	conversation.Priced
 	Canonical  string       `json:"canonical"`
 	OnFrontier bool         `json:"onFrontier"`
 	Basis      router.Basis `json:"basis"`
@@ -36,7 +37,7 @@ func FrontierOf(r *router.Router, now time.Time, thinking model.Level) *Frontier
 	view := &Frontier{r.Edition.Name, r.Edition.Unit(), r.Edition.Source.Credit, make([]FrontierPoint, len(r.Points)), r.Skipped(), r}
 	front := r.Frontier(now)
 	for i, point := range r.Points {
-		view.Points[i] = FrontierPoint{pricedOf(point.Route(thinking), now), point.Canonical, slices.Contains(front, point), point.Basis, point.Override.CostTier.String()}
+		view.Points[i] = FrontierPoint{conversation.PricedOf(point.Route(thinking), now), point.Canonical, slices.Contains(front, point), point.Basis, point.Override.CostTier.String()}
 	}
 	slices.SortStableFunc(view.Points, func(a, b FrontierPoint) int {
 		return cmp.Or(cmp.Compare(a.Cost, b.Cost), cmp.Compare(b.Quality, a.Quality))

@@ -9,7 +9,9 @@ import (
 	"strings"
 
 	"pi-auto/cmd/pi-auto/internal/render/chart"
-	"pi-auto/eval"
+	"pi-auto/eval/outcomes"
+	"pi-auto/eval/stats"
+	"pi-auto/eval/tune"
 	"pi-auto/frontier"
 )
 
@@ -18,7 +20,7 @@ var pageTemplate string
 
 type document struct {
 	Headline, Caption string
-	Tone              eval.Verdict
+	Tone              stats.Verdict
 	Plot              template.HTML
 	Page              *Page
 }
@@ -39,8 +41,8 @@ func (d document) html(plot *chart.Chart) ([]byte, error) {
 }
 
 // EvalHTML returns a replay as one self-contained page.
-func EvalHTML(report *eval.Report) ([]byte, error) {
-	own, _ := eval.Find(report.Policies, "router")
+func EvalHTML(report *Replay) ([]byte, error) {
+	own := report.Router()
 	plot := policyChart(report.Policies, report.Hull, "estimated cost, $ (log scale)", "estimated quality")
 	doc := document{
 		Headline: verdict(own, estimated), Tone: own.Verdict(), Page: EvalPage(report),
@@ -52,7 +54,7 @@ func EvalHTML(report *eval.Report) ([]byte, error) {
 			curve.Path = append(curve.Path, chart.XY{X: point.Cost, Y: point.Quality})
 		}
 		plot.Lines = append(plot.Lines, curve)
-		if t.Finding == eval.Proposed {
+		if t.Finding == tune.Proposed {
 			doc.Headline, doc.Tone = "Once tuned, "+strings.ToLower(verdict(*t.HeldOut, estimated)), t.HeldOut.Verdict()
 			doc.Caption = "The config in force has an overpay of " + overpay(own) + ". " + doc.Caption
 		}
@@ -61,7 +63,7 @@ func EvalHTML(report *eval.Report) ([]byte, error) {
 }
 
 // OutcomesHTML returns the report on measured outcomes as one self-contained page.
-func OutcomesHTML(report *eval.OutcomeReport) ([]byte, error) {
+func OutcomesHTML(report *outcomes.Report) ([]byte, error) {
 	return document{
 		Headline: verdict(report.Policies[0], measured), Tone: report.Verdict, Page: OutcomesPage(report),
 		Caption: "Routing pays where a policy lies in the green area, above and left of the fixed points.",
@@ -71,7 +73,7 @@ func OutcomesHTML(report *eval.OutcomeReport) ([]byte, error) {
 // Past this many fixed points, only those on the hull get a label.
 const mostFixedLabels = 12
 
-func policyChart(policies []eval.Policy, hull eval.Hull, xName, yName string) *chart.Chart {
+func policyChart(policies []stats.Policy, hull stats.Hull, xName, yName string) *chart.Chart {
 	plot := &chart.Chart{XName: xName, YName: yName}
 	mixes := chart.Line{Name: "cheapest mix of fixed models", Color: chart.Grey, ShadeAbove: true}
 	for _, corner := range hull {

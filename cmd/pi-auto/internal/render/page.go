@@ -9,11 +9,12 @@ import (
 	"unicode"
 
 	"github.com/dustin/go-humanize/english"
+
+	"pi-auto/internal/figure"
+
 	"github.com/olekukonko/tablewriter"
 	"github.com/olekukonko/tablewriter/renderer"
 	"github.com/olekukonko/tablewriter/tw"
-
-	"pi-auto/eval"
 )
 
 // Clean escapes the characters that a terminal would act on rather than show.
@@ -127,7 +128,7 @@ func (t *Table) writeTo(out *strings.Builder) {
 
 const unknown = "unknown"
 
-func figure(value eval.Figure, format string) string {
+func number(value figure.Figure, format string) string {
 	if !value.Known() {
 		return unknown
 	}
@@ -135,14 +136,14 @@ func figure(value eval.Figure, format string) string {
 }
 
 // dollars shows cents, and more digits for less than a few of them.
-func dollars(value eval.Figure) string {
+func dollars(value figure.Figure) string {
 	if size := math.Abs(float64(value)); size > 0 && size < 0.1 {
-		return figure(value, "$%.4f")
+		return number(value, "$%.4f")
 	}
-	return figure(value, "$%.2f")
+	return number(value, "$%.2f")
 }
 
-func score(value float64) string { return figure(eval.Figure(value), "%.1f") }
+func score(value float64) string { return number(figure.Figure(value), "%.1f") }
 
 func count(n int, noun string) string { return english.Plural(n, noun, noun+"s") }
 

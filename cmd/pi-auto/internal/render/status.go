@@ -6,9 +6,10 @@ import (
 	"strings"
 	"time"
 
+	"pi-auto/conversation"
 	"pi-auto/difficulty"
-	"pi-auto/eval"
 	"pi-auto/frontier"
+	"pi-auto/internal/figure"
 	"pi-auto/model"
 	"pi-auto/router"
 	"pi-auto/router/quota"
@@ -16,14 +17,14 @@ import (
 
 // A Status is the setup in force.
 type Status struct {
-	ConfigFiles []string          `json:"configFiles"`
-	Pool        PoolStatus        `json:"pool"`
-	Source      string            `json:"source"`
-	SourceDate  string            `json:"sourceDate"`
-	AgeDays     int               `json:"sourceAgeDays"`
-	Modes       map[string]Priced `json:"modes"`
-	Cooldowns   quota.Cooldowns   `json:"cooldowns"`
-	Problems    []string          `json:"problems"`
+	ConfigFiles []string                       `json:"configFiles"`
+	Pool        PoolStatus                     `json:"pool"`
+	Source      string                         `json:"source"`
+	SourceDate  string                         `json:"sourceDate"`
+	AgeDays     int                            `json:"sourceAgeDays"`
+	Modes       map[string]conversation.Priced `json:"modes"`
+	Cooldowns   quota.Cooldowns                `json:"cooldowns"`
+	Problems    []string                       `json:"problems"`
 
 	router *router.Router
 	now    time.Time
@@ -45,7 +46,7 @@ func StatusOf(r *router.Router, need router.Need, configFiles []string, origin s
 	s := &Status{
 		ConfigFiles: append([]string{}, configFiles...), Pool: PoolStatus{origin, len(r.Endpoints), slices.Sorted(maps.Keys(providers))},
 		Source: r.Edition.Name, SourceDate: r.Edition.Date, AgeDays: ageInDays(r.Edition.Date, need.Now),
-		Modes: map[string]Priced{}, Cooldowns: need.Cooldowns.Active(need.Now), Problems: append([]string{}, problems...), router: r, now: need.Now,
+		Modes: map[string]conversation.Priced{}, Cooldowns: need.Cooldowns.Active(need.Now), Problems: append([]string{}, problems...), router: r, now: need.Now,
 	}
 	for _, mode := range frontier.Modes {
 		decision, err := r.Decide(&router.Request{Now: need.Now, Cooldowns: need.Cooldowns, Thinking: need.Thinking, Pin: difficulty.Pin("@" + mode.String())})
@@ -53,7 +54,7 @@ func StatusOf(r *router.Router, need router.Need, configFiles []string, origin s
 			s.Problems = append(s.Problems, err.Error())
 			break
 		}
-		s.Modes[mode.String()] = pricedOf(decision.Route, need.Now)
+		s.Modes[mode.String()] = conversation.PricedOf(decision.Route, need.Now)
 	}
 	if idle := r.IdleProviders(); len(idle) > 0 {
 		s.Problems = append(s.Problems, "no model of "+strings.Join(idle, ", ")+" has a point in "+s.Source+"; `pi-auto frontier` says which editions have one")
@@ -92,8 +93,9 @@ func (s *Status) Page() *Page {
 	return page
 }
 
-// LivePage adds what only a running session knows.
-func (s *Status) LivePage(last *Decision, spend float64) *Page {
+// LivePage shows the status with what only a running session knows.
+func LivePage(live *conversation.Status) *Page {
+	s, last := StatusOf(live.Router, live.Need, live.Files, "Pi", live.Problems), live.Last
 	page := s.Page()
 	view := FrontierOf(s.router, s.now, model.NoLevel)
 	view.addPoints(page, "Frontier", view.onFrontier())
@@ -103,7 +105,7 @@ func (s *Status) LivePage(last *Decision, spend float64) *Page {
 		page.Line("Last decision: %s (%s)", last.Target, last.Mode)
 		page.Line("Reason: %s", last.Reason)
 	}
-	page.Line("Spent in this session: %s", dollars(eval.Figure(spend)))
+	page.Line("Spent in this session: %s", dollars(figure.Figure(live.Spend)))
 	return page
 }
 

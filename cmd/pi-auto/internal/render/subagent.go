@@ -5,7 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"pi-auto/eval"
+	"pi-auto/conversation"
+	"pi-auto/internal/figure"
 	"pi-auto/router"
 	"pi-auto/router/subagent"
 )
@@ -13,14 +14,14 @@ import (
 // A Subagent is a subagent's decision in JSON.
 type Subagent struct {
 	Tier subagent.Tier `json:"tier"`
-	Priced
-	Reason    string   `json:"reason"`
-	Fallbacks []Priced `json:"fallbacks"`
+	conversation.Priced
+	Reason    string                `json:"reason"`
+	Fallbacks []conversation.Priced `json:"fallbacks"`
 }
 
 // SubagentOf returns a decision's JSON.
 func SubagentOf(d *subagent.Decision, need router.Need) Subagent {
-	return Subagent{d.Tier, pricedOf(d.Route, need.Now), d.Reason(), pricedList(d.Fallbacks, need.Now)}
+	return Subagent{d.Tier, conversation.PricedOf(d.Route, need.Now), d.Reason(), conversation.PricedList(d.Fallbacks, need.Now)}
 }
 
 // SubagentPage shows each step of a decision.
@@ -59,9 +60,9 @@ func AddModels(page *Page, r *router.Router, need router.Need) {
 	table := page.Table("", "model", "best mode", "reasons", ">$ per million", ">window")
 	for _, e := range slices.SortedFunc(slices.Values(r.Endpoints), func(a, b *router.Endpoint) int { return strings.Compare(a.Key, b.Key) }) {
 		if points := e.Points(); len(points) > 0 && !e.Filtered {
-			price := eval.Unknown
+			price := figure.Unknown
 			if e.Priced {
-				price = eval.Figure(e.Prices.Blended() * e.Factor(need.Now))
+				price = figure.Figure(e.Prices.Blended() * e.Factor(need.Now))
 			}
 			table.Row(e.Key, points[len(points)-1].ModeName(), map[bool]string{true: "yes", false: "no"}[e.Model.Reasoning], cost(price), strconv.Itoa(e.Window))
 		}

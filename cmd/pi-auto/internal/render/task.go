@@ -7,25 +7,26 @@ import (
 	"slices"
 	"strings"
 
+	"pi-auto/conversation"
 	"pi-auto/router"
 	"pi-auto/router/task"
 )
 
 // TaskRoutes is a profile's routes in JSON, in the order to try them.
 type TaskRoutes struct {
-	Profile     task.Profile `json:"profile"`
-	Routes      []Target     `json:"routes"`
-	Automatic   bool         `json:"automatic"`
-	Unavailable []string     `json:"unavailable,omitempty"`
+	Profile     task.Profile          `json:"profile"`
+	Routes      []conversation.Target `json:"routes"`
+	Automatic   bool                  `json:"automatic"`
+	Unavailable []string              `json:"unavailable,omitempty"`
 	// Error is set in a status, for a profile that has no route.
 	Error *task.Error `json:"error,omitempty"`
 }
 
 // TaskRoutesOf returns a resolution's JSON.
 func TaskRoutesOf(resolution task.Resolution) TaskRoutes {
-	view := TaskRoutes{Profile: resolution.Profile, Routes: []Target{}, Automatic: resolution.Automatic, Unavailable: resolution.Unavailable}
+	view := TaskRoutes{Profile: resolution.Profile, Routes: []conversation.Target{}, Automatic: resolution.Automatic, Unavailable: resolution.Unavailable}
 	for _, route := range resolution.Routes {
-		view.Routes = append(view.Routes, TargetOf(route))
+		view.Routes = append(view.Routes, conversation.TargetOf(route))
 	}
 	return view
 }

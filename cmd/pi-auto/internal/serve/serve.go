@@ -10,9 +10,12 @@ import (
 	"io"
 	"time"
 
-	json "github.com/goccy/go-json"
+	"encoding/json"
+
+	gojson "github.com/goccy/go-json"
 
 	"pi-auto/cmd/pi-auto/internal/render"
+	"pi-auto/conversation"
 	"pi-auto/hosts/pi/session"
 	"pi-auto/router/task"
 	"pi-auto/workspace"
@@ -53,13 +56,22 @@ type failure struct {
 	Message string `json:"message"`
 }
 
+// A server is the child of one Pi session. It turns requests into calls on a conversation.
+type server struct {
+	*conversation.Conversation
+	clock   func() time.Time
+	decoder session.Decoder
+}
+
+func newServer(w workspace.Workspace, clock func() time.Time) *server {
+	return &server{Conversation: conversation.New(w), clock: clock}
+}
+
 // Run serves until input ends, which it does when Pi exits in any way.
 func Run(input io.Reader, output io.Writer, w workspace.Workspace, now func() time.Time) error {
-	// Only the host can say which project this is, and whether it trusts it.
-	w.Project = ""
 	s := newServer(w, now)
 	lines := session.Lines(input, make([]byte, 64<<10))
-	encoder := json.NewEncoder(output)
+	encoder := gojson.NewEncoder(output)
 	for lines.Scan() {
 		if line := bytes.TrimSpace(lines.Bytes()); len(line) > 0 {
 			if err := encoder.Encode(s.respond(line)); err != nil {
@@ -75,17 +87,18 @@ func Run(input io.Reader, output io.Writer, w workspace.Workspace, now func() ti
 
 func (s *server) respond(line []byte) response {
 	var r request
-	if json.Unmarshal(line, &r) != nil {
+	if gojson.Unmarshal(line, &r) != nil {
 		return response{ID: r.ID, Error: &failure{"protocol", "the request is not a JSON object of the protocol"}}
 	}
 	if r.Version != ProtocolVersion {
 		return response{ID: r.ID, Error: &failure{"protocol", fmt.Sprintf(
 			"the extension speaks protocol %d and the program %d; run `pi-auto install` again", r.Version, ProtocolVersion)}}
 	}
-	s.now, s.notices, s.method, s.agreed = s.clock(), nil, r.Method, r.Agreed
+	s.Now, s.Agreed = s.clock(), r.Agreed
 	result, err := s.handle(&r)
+	notices := cleanEach(s.TakeNotices())
 	if err == nil {
-		return response{ID: r.ID, Result: result, Notices: s.notices}
+		return response{ID: r.ID, Result: result, Notices: notices}
 	}
 	code := "failed"
 	var asked *consent
@@ -96,18 +109,14 @@ func (s *server) respond(line []byte) response {
 	} else if needed, ok := errors.AsType[*workspace.ConsentError](err); ok {
 		code, asked = "consent", &consent{render.Clean(needed.Objection), needed.Agreement}
 	}
-	return response{ID: r.ID, Error: &failure{code, render.Clean(err.Error())}, Notices: s.notices, Consent: asked}
+	return response{ID: r.ID, Error: &failure{code, render.Clean(err.Error())}, Notices: notices, Consent: asked}
 }
 
 func (s *server) handle(r *request) (any, error) {
 	if r.Open != nil {
 		s.open(r.Open)
 	}
-	for _, entry := range r.Entries {
-		if s.tree.Add(entry) != nil {
-			s.noticeOnce("a session entry could not be read, and is left out of the context's size")
-		}
-	}
+	s.add(r.Entries)
 	switch r.Method {
 	case "check":
 		return call(r, s.check)
@@ -124,7 +133,7 @@ func (s *server) handle(r *request) (any, error) {
 	case "status":
 		return call(r, s.status)
 	case "subagent":
-		return call(r, s.subagent)
+		return call(r, s.RouteSubagent)
 	case "subagent.kept":
 		return call(r, s.kept)
 	case "subagent.command":
@@ -146,7 +155,7 @@ func (s *server) handle(r *request) (any, error) {
 func call[Params, Result any](r *request, method func(*Params) (Result, error)) (any, error) {
 	var params Params
 	if len(r.Params) > 0 {
-		if err := json.Unmarshal(r.Params, &params); err != nil {
+		if err := gojson.Unmarshal(r.Params, &params); err != nil {
 			return nil, fmt.Errorf("bad params for %s: %w", r.Method, err)
 		}
 	}

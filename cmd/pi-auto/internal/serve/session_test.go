@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"pi-auto/conversation"
 	"pi-auto/difficulty"
 	"pi-auto/hosts/pi"
 	"pi-auto/internal/files"
@@ -93,7 +94,7 @@ func (h *host) hold(hold difficulty.Hold) {
 
 // prompt runs a turn with some tool calls, and reports whether it ended well.
 func (h *host) prompt(text string, toolCalls int) bool {
-	var cut pinResult
+	var cut conversation.Cut
 	if h.call("pin", object{"text": text}, &cut); cut.Hold != nil {
 		h.hold(*cut.Hold)
 	}

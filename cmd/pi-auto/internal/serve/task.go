@@ -1,13 +1,12 @@
 package serve
 
 import (
-	"cmp"
+	"encoding/json"
 	"errors"
 	"slices"
 
 	"pi-auto/cmd/pi-auto/internal/render"
-	"pi-auto/model"
-	"pi-auto/router"
+	"pi-auto/conversation"
 	"pi-auto/router/task"
 )
 
@@ -21,8 +20,8 @@ type taskConfigResult struct {
 }
 
 func (s *server) taskConfig(*none) (taskConfigResult, error) {
-	config := s.Tasks().Load()
-	problems := cleanEach(slices.Concat(config.Problems, s.Tasks().LoadPresets().Problems))
+	config := s.Workspace.Tasks().Load()
+	problems := cleanEach(slices.Concat(config.Problems, s.Workspace.Tasks().LoadPresets().Problems))
 	return taskConfigResult{config.Path, config.Missing, config.Disabled, config.Settings, problems}, nil
 }
 
@@ -34,42 +33,9 @@ func cleanEach(texts []string) []string {
 	return cleaned
 }
 
-type taskParams struct {
-	// Task may be empty, to ask for the profile itself.
-	Task    string       `json:"task"`
-	Profile task.Profile `json:"profile"`
-	// Provider is that of the session's model.
-	Provider string      `json:"provider"`
-	Thinking model.Level `json:"thinking"`
-	// Hold is given by a caller that sends no session.
-	Hold string `json:"hold"`
-}
-
-func (s *server) resolution(p *taskParams, load func() (*router.Router, error), request router.Request) (task.Resolution, error) {
-	if p.Task != "" {
-		if err := task.CheckID(p.Task); err != nil {
-			return task.Resolution{}, err
-		}
-	}
-	r, err := load()
-	if err != nil {
-		return task.Resolution{}, err
-	}
-	config := s.Tasks().Load()
-	request.Now, request.Cooldowns = s.now, s.need(r).Cooldowns
-	return config.Resolve(r, task.Query{
-		Profile:  config.ProfileOf(p.Task, p.Profile),
-		Need:     r.NeedOf(&request),
-		Provider: p.Provider,
-		Thinking: p.Thinking,
-		Failures: router.Failures{Tried: s.trouble.trial.Models()},
-		Hold:     cmp.Or(p.Hold, request.Hold.Model),
-	})
-}
-
 // taskResolve returns a profile that has no route as a result, as its caller needs the profile's name too.
-func (s *server) taskResolve(p *taskParams) (render.TaskRoutes, error) {
-	resolution, err := s.resolution(p, s.reload, router.Request{})
+func (s *server) taskResolve(query *conversation.TaskQuery) (render.TaskRoutes, error) {
+	resolution, err := s.ResolveTask(query)
 	view := render.TaskRoutesOf(resolution)
 	if unrouted, ok := errors.AsType[*task.Error](err); ok {
 		view.Error, err = unrouted, nil
@@ -78,38 +44,17 @@ func (s *server) taskResolve(p *taskParams) (render.TaskRoutes, error) {
 }
 
 type taskRouteParams struct {
-	taskParams
-	conversation
-	Reason   router.Reason `json:"reason"`
-	Previous task.Route    `json:"previous"`
+	conversation.TaskRouteQuery
+	// Messages are those of a call outside the session.
+	Messages []json.RawMessage `json:"direct"`
 }
 
 // taskRoute routes one request of the virtual model task/<profile>.
-func (s *server) taskRoute(p *taskRouteParams) (render.Target, error) {
-	resolution, err := s.taskRoutes(p)
-	if err != nil {
-		return render.Target{}, err
+func (s *server) taskRoute(p *taskRouteParams) (target conversation.Target, err error) {
+	if p.Direct, err = historyOf(p.Messages); err != nil {
+		return target, err
 	}
-	if s.trouble.fresh && p.Reason != router.Direct {
-		p.Reason, p.Previous = s.trouble.reason(), s.taskRouted
-	}
-	s.routed(p.Reason, p.Leaf)
-	s.noticeOnce(resolution.Detour)
-	next := resolution.Next(p.Reason, p.Previous)
-	s.taskRouted = task.Route{Model: next.Key, Level: next.Level}
-	return render.TargetOf(next), nil
-}
-
-func (s *server) taskRoutes(p *taskRouteParams) (task.Resolution, error) {
-	load := s.current
-	if p.Reason == router.UserTurn {
-		load = s.reload
-	}
-	request, _, err := s.requestIn(&p.conversation)
-	if err != nil {
-		return task.Resolution{}, err
-	}
-	return s.resolution(&p.taskParams, load, request)
+	return s.RouteTask(&p.TaskRouteQuery)
 }
 
 type taskMenuParams struct {
@@ -136,12 +81,12 @@ type taskMenuResult struct {
 
 // taskMenu returns all that /task-models shows.
 func (s *server) taskMenu(p *taskMenuParams) (taskMenuResult, error) {
-	r, err := s.reload()
+	r, err := s.Reload()
 	if err != nil {
 		return taskMenuResult{}, err
 	}
-	config, presets := s.Tasks().Load(), s.Tasks().LoadPresets()
-	status := render.TaskStatusOf(r, config, presets, task.Query{Need: s.need(r), Provider: p.Provider}, append([]render.Task{}, p.Tasks...))
+	config, presets := s.Workspace.Tasks().Load(), s.Workspace.Tasks().LoadPresets()
+	status := render.TaskStatusOf(r, config, presets, task.Query{Need: s.Need(r), Provider: p.Provider}, append([]render.Task{}, p.Tasks...))
 	result := taskMenuResult{
 		Tasks: status.Tasks, Options: task.Options(r), Presets: presets.Names(), Problems: cleanEach(status.Problems), Revision: config.Revision, Status: status.Page().String(),
 	}
@@ -167,7 +112,7 @@ type taskSaveParams struct {
 }
 
 func (s *server) taskSave(p *taskSaveParams) (none, error) {
-	switch store := s.Tasks(); {
+	switch store := s.Workspace.Tasks(); {
 	case p.Routes != nil && p.Profile != nil:
 		return none{}, store.SetProfile(*p.Profile, *p.Routes, p.Terms)
 	case p.Task != "":

@@ -1,15 +1,17 @@
-package eval
+package outcomes
 
 import (
 	"fmt"
 	"path/filepath"
 	"testing"
 
+	"pi-auto/eval/stats"
+	"pi-auto/internal/figure"
 	"pi-auto/internal/testkit"
 	"pi-auto/router"
 )
 
-func outcomeSet(t *testing.T, extraRows string) (*OutcomeSet, error) {
+func outcomeSet(t *testing.T, extraRows string) (*Set, error) {
 	dir, tasks, rows := t.TempDir(), "", "task,model,effort,resolved,cost_usd,requests\n"
 	for i := range 20 {
 		tasks += fmt.Sprintf("{\"task\": \"t%d\", \"prompt_chars\": 50}\n", i)
@@ -18,7 +20,7 @@ func outcomeSet(t *testing.T, extraRows string) (*OutcomeSet, error) {
 	}
 	testkit.Write(t, filepath.Join(dir, "tasks.jsonl"), tasks)
 	testkit.Write(t, filepath.Join(dir, "outcomes.csv"), rows+extraRows)
-	return ReadOutcomes(dir)
+	return Read(dir)
 }
 
 func TestMeasuredOutcomesByHand(t *testing.T) {
@@ -29,10 +31,10 @@ func TestMeasuredOutcomesByHand(t *testing.T) {
 	report, err := set.Report(config.Rules)
 	testkit.Check(t, err)
 	testkit.Equal(t, 2, report.LeftOut)
-	for name, want := range map[string]Spot{"router": {1, 50}, "fixed:strong:high": {10, 100}, "oracle": {5.5, 100}, "escalation": {(1 + 0.1 + 10) / 2, 100}} {
-		got := policy(t, report.Policies, name)
-		testkit.Near(t, want.Cost, float64(got.Cost))
-		testkit.Near(t, want.Quality, float64(got.Quality))
+	for name, want := range map[string][2]float64{"router": {1, 50}, "fixed:strong:high": {10, 100}, "oracle": {5.5, 100}, "escalation": {(1 + 0.1 + 10) / 2, 100}} {
+		got, _ := stats.Find(report.Policies, name)
+		testkit.Near(t, want[0], float64(got.Cost))
+		testkit.Near(t, want[1], float64(got.Quality))
 	}
 }
 
@@ -48,11 +50,11 @@ func TestATaskMayBeNamedByItsNumber(t *testing.T) {
 	testkit.Write(t, filepath.Join(dir, "tasks.jsonl"), `{"task": "#0", "prompt_chars": 5}
 		{"task": "a", "prompt_chars": 5}`)
 	testkit.Write(t, filepath.Join(dir, "outcomes.csv"), "task,model,resolved,cost_usd\n#0,m,0,1\na,m,1,1\n")
-	set, err := ReadOutcomes(dir)
+	set, err := Read(dir)
 	testkit.Check(t, err)
 	report, err := set.Report(router.DefaultConfig().Rules)
 	testkit.Check(t, err)
-	testkit.Equal(t, Figure(50), policy(t, report.Policies, "fixed:m").Quality)
+	testkit.Equal(t, figure.Figure(50), named(report, "fixed:m").Quality)
 }
 
 func TestTheWorkOnASetsPointsIsBounded(t *testing.T) {
@@ -63,4 +65,9 @@ func TestTheWorkOnASetsPointsIsBounded(t *testing.T) {
 	_, err := outcomeSet(t, string(rows))
 	testkit.Fails(t, err, "outcomes.csv:1040: more than the limit of 1000 models and efforts")
 	testkit.Equal(t, []int{1, 4, 7}, spread([]int{1, 2, 3, 4, 5, 6, 7}, 3))
+}
+
+func named(report *Report, name string) stats.Policy {
+	policy, _ := stats.Find(report.Policies, name)
+	return policy
 }

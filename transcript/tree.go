@@ -1,11 +1,10 @@
-package session
+package transcript
 
 import (
+	"cmp"
 	"hash/maphash"
 	"strings"
 	"unique"
-
-	json "github.com/goccy/go-json"
 
 	"pi-auto/costs"
 	"pi-auto/difficulty"
@@ -35,7 +34,7 @@ type Notes struct {
 	// Pin is one that is still in the text of the turn's prompt.
 	Pin difficulty.Pin
 	// State is the router's stored state, if this turn stored one.
-	State json.RawMessage
+	State []byte
 	// Hold outlasts the turn.
 	Hold difficulty.Hold
 }
@@ -46,9 +45,10 @@ var noNotes = &Notes{}
 type Reply struct {
 	// Before is the moment at which its request was routed.
 	Before Moment
-	Model  unique.Handle[ModelName]
-	Usage  costs.Usage
-	Bill   Bill
+	// Model is "provider/id".
+	Model unique.Handle[string]
+	Usage costs.Usage
+	Bill  Bill
 	// Time is in Unix milliseconds.
 	Time int64
 	// Identity is the same for a reply and its copy in a fork.
@@ -59,12 +59,6 @@ type Reply struct {
 	Answered bool
 }
 
-// ModelName is a model as a session names it.
-type ModelName struct{ Provider, ID string }
-
-// Key returns "provider/id".
-func (n ModelName) Key() string { return n.Provider + "/" + n.ID }
-
 // A Charge is spend other than a reply: a compaction or a side call.
 type Charge struct {
 	Cost     float64
@@ -72,16 +66,16 @@ type Charge struct {
 	Identity uint64
 }
 
-// A Tree is the entries of one session. Branches share it. The zero value is empty.
+// A Tree is the events of one session. Branches share it. The zero value is empty.
 type Tree struct {
 	Replies []Reply
 	Charges []Charge
 	// Prompt is the text of the latest user message that was added.
 	Prompt string
 
-	nodes   []node
-	byID    map[uint64]int32
-	scratch entry
+	nodes    []node
+	byID     map[uint64]int32
+	lastTurn Moment
 }
 
 type role uint8
@@ -117,19 +111,13 @@ var root = node{
 // Start returns the moment before anything has been said.
 func Start() Moment { return root.after }
 
-// Add adds a line of JSON.
-func (t *Tree) Add(line []byte) error {
-	if err := decode(line, &t.scratch); err != nil {
-		return err
-	}
-	t.add(&t.scratch, len(t.nodes)+1)
-	return nil
-}
+// Len returns how many events have been added.
+func (t *Tree) Len() int { return len(t.nodes) }
 
-// Latest returns the moment after the last entry that was added.
+// Latest returns the moment after the last event that was added.
 func (t *Tree) Latest() Moment { return t.node(int32(len(t.nodes)) - 1).after }
 
-// At returns the moment after the entry with an id. The empty id is the start.
+// At returns the moment after the event with an id. The empty id is the start.
 func (t *Tree) At(id string) (Moment, bool) {
 	index, found := t.byID[maphash.String(seed, id)]
 	if !found {
@@ -145,51 +133,53 @@ func (t *Tree) node(index int32) *node {
 	return &t.nodes[index]
 }
 
-// parentOf follows parentId. Version 1 has none, and a torn line leaves a gap;
-// then the line before is the parent.
-func (t *Tree) parentOf(e *entry) int32 {
-	switch {
-	case e.Type == "session":
+// parentOf falls back on the event before, since a torn line leaves a gap.
+func (t *Tree) parentOf(e *Event) int32 {
+	if e.Root {
 		return -1
-	case e.ParentID == nil && e.ID != "":
-		return -1
-	case e.ParentID != nil:
-		if index, found := t.byID[maphash.String(seed, *e.ParentID)]; found {
-			return index
-		}
+	}
+	if index, found := t.byID[maphash.String(seed, e.Parent)]; found {
+		return index
 	}
 	return int32(len(t.nodes)) - 1
 }
 
-func (t *Tree) add(e *entry, line int) {
-	parent := t.parentOf(e)
+// Add adds an event.
+func (t *Tree) Add(e *Event) {
+	index, parent := int32(len(t.nodes)), t.parentOf(e)
 	n := *t.node(parent)
 	n.parent, n.role = parent, notMessage
-	switch e.Type {
-	case "session", "thinking_level_change":
-		n.after.Thinking = model.LevelNamed(e.ThinkingLevel)
-	case "message":
-		t.addMessage(e, &n, int32(line))
-	case "custom_message", "branch_summary":
-		n.put(otherMessage, e.size())
-	case "compaction":
+	switch e.Kind {
+	case Instructions:
+		n.after.History.AddInstructions(e.Size)
+	case Prompt:
+		t.addPrompt(e, &n)
+	case Response:
+		t.addReply(e, &n)
+	case ToolResult:
+		n.put(toolResult, e.Size)
+	case Notice:
+		n.put(otherMessage, e.Size)
+	case Compaction:
 		t.compact(e, &n)
-	case "context_edit":
+	case Edit:
 		t.edit(e, &n)
-	case "custom":
+	case LevelChange:
+		n.after.Thinking = e.Level
+	case Routed, Held:
 		t.addNote(e, &n)
 	}
 	if n.isMessage() {
-		n.lastMessage = int32(len(t.nodes))
+		n.lastMessage = index
 	}
-	if e.Usage != nil {
-		t.charge(e, e.Usage)
+	if e.Kind != Response && e.Bill.Total > 0 {
+		t.Charges = append(t.Charges, Charge{e.Bill.Total, e.Time, e.Identity})
 	}
 	if e.ID != "" {
 		if t.byID == nil {
 			t.byID = map[uint64]int32{}
 		}
-		t.byID[maphash.String(seed, e.ID)] = int32(len(t.nodes))
+		t.byID[maphash.String(seed, e.ID)] = index
 	}
 	t.nodes = append(t.nodes, n)
 }
@@ -206,29 +196,22 @@ func (n *node) put(role role, content difficulty.Content) {
 	n.after.History.AddMessage(content, role == toolResult)
 }
 
-func (t *Tree) addMessage(e *entry, n *node, line int32) {
-	m := &e.Message
-	switch m.Role {
-	case "assistant":
-		t.addReply(e, n, line)
-		return
-	case "user":
-		t.Prompt = textOf(m.Content)
-		content := e.size()
-		n.count(otherMessage, content)
-		n.after.AddPrompt(t.Prompt, content)
-		n.after.TurnLine, n.routed = line, -1
-	case "system":
-		n.after.History.AddInstructions(e.size())
-	case "toolResult":
-		n.put(toolResult, e.size())
-	default:
-		if !m.ExcludeFromContext {
-			n.put(otherMessage, e.size())
-		}
+func (t *Tree) addPrompt(e *Event, n *node) {
+	n.count(otherMessage, e.Size)
+	n.after.AddPrompt(e.Text, e.Size)
+	n.after.TurnLine, n.routed = e.Line, -1
+	t.Prompt, t.lastTurn = e.Text, n.after
+}
+
+func (t *Tree) addNote(e *Event, n *node) {
+	notes := *n.after.Notes
+	if e.Kind == Held {
+		notes.Hold = e.Hold
+	} else {
+		notes.State, notes.Hold, n.routed = e.State, notes.Hold.After(e.Pin), int32(len(t.nodes))
 	}
-	if m.Usage != nil {
-		t.charge(e, m.Usage)
+	if n.after.Notes = &notes; n.after.NewTurn {
+		t.lastTurn.Notes = &notes
 	}
 }
 
@@ -242,49 +225,21 @@ func (m *Moment) AddPrompt(prompt string, size difficulty.Content) {
 	m.History.AddPrompt(size, difficulty.PromptLength(prompt))
 }
 
-func (t *Tree) addReply(e *entry, n *node, line int32) {
-	m := &e.Message
+func (t *Tree) addReply(e *Event, n *node) {
 	reply := Reply{
-		Before: n.after, Model: unique.Make(ModelName{m.Provider, m.Model}), Time: e.unixMilli(), Line: line,
-		Level: model.LevelNamed(m.ThinkingLevel),
+		Before: n.after, Model: unique.Make(e.Model), Level: cmp.Or(e.Level, n.after.Thinking),
+		Usage: e.Usage, Bill: e.Bill, Time: e.Time, Identity: e.Identity, Line: e.Line,
+		Answered: e.Usage.Prompt() > 0 || !e.Failed,
 	}
-	// Pi can compact between routing a request and sending it.
+	// An agent can compact between routing a request and sending it.
 	if n.routed >= 0 {
 		reply.Before = t.nodes[n.routed].after
 	}
-	if reply.Level == model.NoLevel {
-		reply.Level = n.after.Thinking
-	}
-	if m.Usage != nil {
-		reply.Usage, reply.Bill = m.Usage.tokens(), m.Usage.bill()
-	}
-	reply.Identity = identity(e, reply.Usage)
-	reply.Answered = reply.Usage.Prompt() > 0 || m.StopReason != "error" && m.StopReason != "aborted"
-
 	n.after.LastReply, n.after.NewTurn, n.routed = int32(len(t.Replies)), false, -1
 	if reply.Answered {
-		content := e.size()
-		n.count(otherMessage, content)
-		n.after.History.AddResponse(content, reply.Usage.Prompt(), reply.Usage.Output)
+		n.count(otherMessage, e.Size)
+		n.after.History.AddResponse(e.Size, reply.Usage.Prompt(), reply.Usage.Output)
 		n.after.LastAnswer, n.after.Compacted = n.after.LastReply, false
 	}
 	t.Replies = append(t.Replies, reply)
-}
-
-func (t *Tree) charge(e *entry, u *usage) {
-	if cost := u.bill().Total; cost > 0 {
-		t.Charges = append(t.Charges, Charge{cost, e.unixMilli(), identity(e, u.tokens())})
-	}
-}
-
-// identity is an entry's id and timestamp. Version 1 has no ids, so its tokens stand in.
-func identity(e *entry, tokens costs.Usage) uint64 {
-	type key struct {
-		id, timestamp string
-		tokens        costs.Usage
-	}
-	if e.ID != "" {
-		tokens = costs.Usage{}
-	}
-	return maphash.Comparable(seed, key{e.ID, e.Timestamp, tokens})
 }

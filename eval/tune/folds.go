@@ -1,9 +1,11 @@
-package eval
+package tune
 
 import (
 	"cmp"
 	"math"
 	"slices"
+
+	"pi-auto/eval/stats"
 )
 
 const (
@@ -18,7 +20,7 @@ type scoreboard struct {
 	foldOf []int
 	// requests, and each candidate's cost and summed quality, are by fold.
 	requests []float64
-	results  [][]Spot
+	results  [][]stats.Spot
 	// fixed indexes the candidates that are one fixed point each, weakest first.
 	fixed []int
 }
@@ -26,7 +28,7 @@ type scoreboard struct {
 // newScoreboard deals the sessions into folds of about equal weight.
 func newScoreboard(requestsBySession []float64, candidates int) *scoreboard {
 	folds := min(mostFolds, len(requestsBySession))
-	b := &scoreboard{foldOf: make([]int, len(requestsBySession)), requests: make([]float64, folds), results: make([][]Spot, candidates)}
+	b := &scoreboard{foldOf: make([]int, len(requestsBySession)), requests: make([]float64, folds), results: make([][]stats.Spot, candidates)}
 	order := make([]int, len(requestsBySession))
 	for i := range order {
 		order[i] = i
@@ -40,22 +42,22 @@ func newScoreboard(requestsBySession []float64, candidates int) *scoreboard {
 }
 
 // record enters a candidate. One that uses a model with no known price is left out.
-func (b *scoreboard) record(candidate int, t *tally, requests []float64) {
-	if t.unpriced > 0 {
+func (b *scoreboard) record(candidate int, t *stats.Tally, requests []float64) {
+	if t.Unpriced > 0 {
 		return
 	}
-	b.results[candidate] = make([]Spot, len(b.requests))
+	b.results[candidate] = make([]stats.Spot, len(b.requests))
 	for session, fold := range b.foldOf {
-		b.results[candidate][fold].Cost += t.cost[session]
-		b.results[candidate][fold].Quality += t.quality[session] * requests[session] / max(t.rated[session], 1)
+		b.results[candidate][fold].Cost += t.Cost[session]
+		b.results[candidate][fold].Quality += t.Quality[session] * requests[session] / max(t.Rated[session], 1)
 	}
 }
 
 const noFold = -1
 
 // without returns a candidate's cost and mean quality in all folds but one.
-func (b *scoreboard) without(candidate, heldOut int) Spot {
-	var total Spot
+func (b *scoreboard) without(candidate, heldOut int) stats.Spot {
+	var total stats.Spot
 	requests := 0.0
 	for fold, result := range b.results[candidate] {
 		if fold != heldOut {
@@ -69,19 +71,19 @@ func (b *scoreboard) without(candidate, heldOut int) Spot {
 // cheapest returns the cheapest candidate that reaches quality outside the
 // held-out fold, else the best one.
 func (b *scoreboard) cheapest(quality float64, heldOut int) (candidate int, reached bool) {
-	best := Spot{Cost: math.Inf(1), Quality: math.Inf(-1)}
+	best := stats.Spot{Cost: math.Inf(1), Quality: math.Inf(-1)}
 	for i := range b.results {
 		if b.results[i] == nil {
 			continue
 		}
 		spot := b.without(i, heldOut)
-		switch reaches := spot.Quality >= quality-rounding; {
-		case reaches && (!reached || spot.Cost < best.Cost*(1-rounding)), !reached && spot.Quality > best.Quality:
+		switch reaches := spot.Quality >= quality-stats.Rounding; {
+		case reaches && (!reached || spot.Cost < best.Cost*(1-stats.Rounding)), !reached && spot.Quality > best.Quality:
 			candidate, best, reached = i, spot, reaches
 		}
 	}
 	for _, fixed := range b.fixed {
-		if spot := b.without(fixed, heldOut); reached && spot.Quality >= quality-rounding && spot.Cost <= best.Cost*(1+fixedAllowance) {
+		if spot := b.without(fixed, heldOut); reached && spot.Quality >= quality-stats.Rounding && spot.Cost <= best.Cost*(1+fixedAllowance) {
 			return fixed, true
 		}
 	}
@@ -118,8 +120,8 @@ func (b *scoreboard) sameStandard(quality float64, heldOut int) float64 {
 }
 
 // heldOut returns the result of using each fold's choice on that fold.
-func (b *scoreboard) heldOut(chosen []int) Spot {
-	var total Spot
+func (b *scoreboard) heldOut(chosen []int) stats.Spot {
+	var total stats.Spot
 	requests := 0.0
 	for fold, candidate := range chosen {
 		result := b.results[candidate][fold]

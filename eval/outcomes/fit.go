@@ -1,4 +1,4 @@
-package eval
+package outcomes
 
 import (
 	"errors"
@@ -7,6 +7,7 @@ import (
 
 	"pi-auto/datasets"
 	"pi-auto/difficulty"
+	"pi-auto/eval/stats"
 	"pi-auto/model"
 	"pi-auto/router"
 )
@@ -19,7 +20,7 @@ const mostRestartPoints = 30
 
 // A trained router knows only some of a set's tasks.
 type trained struct {
-	set    *OutcomeSet
+	set    *Set
 	router *router.Router
 	points map[datasets.Row]*measuredPoint
 	fitted restart
@@ -40,18 +41,18 @@ func (r restart) on(task int) run {
 	return second
 }
 
-func meanOver(tasks []int, runOf func(task int) run) (mean Spot, known bool) {
+func meanOver(tasks []int, runOf func(task int) run) (mean stats.Spot, known bool) {
 	count := 0.0
 	for _, task := range tasks {
 		if result := runOf(task); result.known {
 			mean.Cost, mean.Quality, count = mean.Cost+result.cost, mean.Quality+result.resolved, count+1
 		}
 	}
-	return Spot{mean.Cost / count, mean.Quality / count}, count > 0
+	return stats.Spot{Cost: mean.Cost / count, Quality: mean.Quality / count}, count > 0
 }
 
 // train builds a table, a pool and a router from the results on some tasks.
-func (s *OutcomeSet) train(policy router.Rules, tasks []int) (*trained, error) {
+func (s *Set) train(rules router.Rules, tasks []int) (*trained, error) {
 	t := &trained{set: s, points: map[datasets.Row]*measuredPoint{}}
 	var rows []datasets.Row
 	var pool []model.Model
@@ -72,12 +73,12 @@ func (s *OutcomeSet) train(policy router.Rules, tasks []int) (*trained, error) {
 	}
 	edition := datasets.SourceNamed("ramp").NewEdition("measured", "", rows)
 	config := router.DefaultConfig()
-	config.Rules, config.CapabilitySource = policy, edition.Name
+	config.Rules, config.CapabilitySource = rules, edition.Name
 	var err error
 	if t.router, err = router.New(config, pool, datasets.Library{Imported: []*datasets.Edition{edition}}); err != nil {
 		return nil, err
 	}
-	if s.hasRequests && policy.Escalation == nil {
+	if s.hasRequests && rules.Escalation == nil {
 		err = t.fitRestart(tasks)
 	}
 	return t, err
@@ -132,7 +133,7 @@ func (t *trained) fitRestart(tasks []int) (err error) {
 		for _, second := range front[i+1:] {
 			for _, after := range restartAfter {
 				rule := restart{t.measured(first), t.measured(second), after}
-				if mean, known := meanOver(tasks, rule.on); known && mean.Quality >= routed.Quality-rounding && mean.Cost < cheapest {
+				if mean, known := meanOver(tasks, rule.on); known && mean.Quality >= routed.Quality-stats.Rounding && mean.Cost < cheapest {
 					t.fitted, cheapest = rule, mean.Cost
 				}
 			}

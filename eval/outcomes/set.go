@@ -1,4 +1,4 @@
-package eval
+package outcomes
 
 import (
 	"bytes"
@@ -12,8 +12,8 @@ import (
 	"pi-auto/model"
 )
 
-// OutcomeLimit is the size limit of each file of an outcome set.
-const OutcomeLimit = 64 * files.MiB
+// fileLimit is the size limit of each file of an outcome set.
+const fileLimit = 64 * files.MiB
 
 // A set is held as a table of points by tasks, which must fit in memory however sparse it is.
 const mostOutcomeCells = 5_000_000
@@ -21,8 +21,8 @@ const mostOutcomeCells = 5_000_000
 // Every fold builds a router over all the points, and every resample ranks them.
 const mostPoints = 1_000
 
-// An OutcomeSet is measured results of some points on the same tasks.
-type OutcomeSet struct {
+// A Set is measured results of some points on the same tasks.
+type Set struct {
 	points      []measuredPoint
 	promptChars []int
 	// leftOut counts rows with no outcome or no cost.
@@ -51,15 +51,15 @@ type outcomeRow struct {
 	Requests sheet.Number `csv:"requests"`
 }
 
-// ReadOutcomes reads tasks.jsonl and outcomes.csv from a folder.
-func ReadOutcomes(dir string) (*OutcomeSet, error) {
-	set := &OutcomeSet{}
+// Read reads tasks.jsonl and outcomes.csv from a folder.
+func Read(dir string) (*Set, error) {
+	set := &Set{}
 	tasks, err := set.readTasks(filepath.Join(dir, "tasks.jsonl"))
 	if err != nil {
 		return nil, err
 	}
 	path := filepath.Join(dir, "outcomes.csv")
-	text, err := files.Read(path, OutcomeLimit)
+	text, err := files.Read(path, fileLimit)
 	if err != nil {
 		return nil, err
 	}
@@ -83,8 +83,8 @@ func ReadOutcomes(dir string) (*OutcomeSet, error) {
 	return set, nil
 }
 
-func (s *OutcomeSet) readTasks(path string) (map[string]int, error) {
-	text, err := files.Read(path, OutcomeLimit)
+func (s *Set) readTasks(path string) (map[string]int, error) {
+	text, err := files.Read(path, fileLimit)
 	if err != nil {
 		return nil, err
 	}
@@ -113,7 +113,7 @@ func (s *OutcomeSet) readTasks(path string) (map[string]int, error) {
 	return tasks, nil
 }
 
-func (s *OutcomeSet) add(row outcomeRow, tasks, points map[string]int) error {
+func (s *Set) add(row outcomeRow, tasks, points map[string]int) error {
 	point := measuredPoint{model: strings.ToLower(row.Model)}
 	if err := point.effort.UnmarshalText([]byte(row.Effort)); err != nil {
 		return fmt.Errorf("effort: %w", err)

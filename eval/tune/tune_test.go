@@ -1,4 +1,4 @@
-package eval
+package tune
 
 import (
 	"fmt"
@@ -8,11 +8,15 @@ import (
 	"time"
 
 	"pi-auto/difficulty"
+	"pi-auto/eval"
+	"pi-auto/eval/stats"
 	"pi-auto/frontier"
+	"pi-auto/hosts/pi/session"
 	"pi-auto/internal/testkit"
 	"pi-auto/router"
 	"pi-auto/test/madeup"
 	"pi-auto/test/routertest"
+	"pi-auto/transcript"
 )
 
 const twoModels = `{"modelFilter": {"include": ["mid", "big"]}, "modelOverrides": {"acme/mid": {"intelligence": 50}}}`
@@ -31,10 +35,38 @@ func sessionsOf(count int, turn func(i int) (prompt string, requests int)) (sess
 	return sessions
 }
 
+func replayOf(t testing.TB, r *router.Router, sessions []*madeup.Session) (*eval.Replay, *eval.Report) {
+	t.Helper()
+	var transcripts []*transcript.Session
+	for _, s := range sessions {
+		file, err := new(session.Reader).Read("s", strings.NewReader(s.String()))
+		testkit.Check(t, err)
+		transcripts = append(transcripts, &file.Session)
+	}
+	replay, err := eval.NewReplay(transcripts, r, eval.Options{Zone: time.UTC, Slope: 1})
+	testkit.Check(t, err)
+	report, err := replay.Report(false)
+	testkit.Check(t, err)
+	return replay, report
+}
+
+func search(t testing.TB, r *router.Router, least float64, sessions []*madeup.Session) *Tuning {
+	t.Helper()
+	replay, report := replayOf(t, r, sessions)
+	tuning, err := Search(replay, Options{MinQuality: least}, report.Router())
+	testkit.Check(t, err)
+	return tuning
+}
+
 func tuned(t *testing.T, r *router.Router, below float64, sessions []*madeup.Session) *Tuning {
 	t.Helper()
-	best := policy(t, reportOn(t, r, utc, Extras{}, sessions...).Policies, "fixed:orbit/big:medium")
-	return reportOn(t, r, utc, Extras{Tune: &TuneOptions{MinQuality: float64(best.Quality) - below}}, sessions...).Tuning
+	_, report := replayOf(t, r, sessions)
+	best, _ := stats.Find(report.Policies, "fixed:orbit/big:medium")
+	return search(t, r, float64(best.Quality)-below, sessions)
+}
+
+func newSession(name string) *madeup.Session {
+	return madeup.NewSession(name, madeup.Morning, madeup.Pool()[2])
 }
 
 func TestTheTunerFindsAPlantedEscalation(t *testing.T) {
@@ -48,7 +80,7 @@ func TestTheTunerFindsAPlantedEscalation(t *testing.T) {
 	testkit.Equal(t, Proposed, tuning.Finding)
 	testkit.Equal(t, &router.Escalation{AfterRequests: 3, Mode: frontier.High}, tuning.Rules.Escalation)
 	testkit.Equal(t, "orbit/big:high", tuning.Rules.ModeModels[frontier.Ultra])
-	testkit.Equal(t, Pays, tuning.HeldOut.Verdict())
+	testkit.Equal(t, stats.Pays, tuning.HeldOut.Verdict())
 }
 
 func TestTheTunerFindsAPlantedSignal(t *testing.T) {
@@ -66,7 +98,7 @@ func TestTheTunerFindsAPlantedSignal(t *testing.T) {
 		testkit.Check(t, err)
 		testkit.Equal(t, want, decision.Key)
 	}
-	testkit.Equal(t, Pays, tuning.HeldOut.Verdict())
+	testkit.Equal(t, stats.Pays, tuning.HeldOut.Verdict())
 }
 
 func TestWithNothingToGainNothingIsProposed(t *testing.T) {
@@ -75,7 +107,7 @@ func TestWithNothingToGainNothingIsProposed(t *testing.T) {
 		least    float64
 		sessions []*madeup.Session
 	}{NothingToGain: {0, alike}, TooFewSessions: {0, alike[:FewestSessions-1]}, OutOfReach: {100, alike}} {
-		tuning := reportOn(t, routertest.MadeUp(t), utc, Extras{Tune: &TuneOptions{MinQuality: test.least}}, test.sessions...).Tuning
+		tuning := search(t, routertest.MadeUp(t), test.least, test.sessions)
 		testkit.Equal(t, want, tuning.Finding)
 		testkit.Equal(t, []Change{}, tuning.Changes)
 	}
@@ -83,23 +115,18 @@ func TestWithNothingToGainNothingIsProposed(t *testing.T) {
 
 func TestAFoldsOwnResultsHaveNoSayInItsChoice(t *testing.T) {
 	board := newScoreboard([]float64{1, 1, 1}, 2)
-	board.results = [][]Spot{{{2, 80}, {2, 80}, {2, 80}}, {{0, 80}, {3, 80}, {2, 80}}}
+	board.results = [][]stats.Spot{{{Cost: 2, Quality: 80}, {Cost: 2, Quality: 80}, {Cost: 2, Quality: 80}}, {{Cost: 0, Quality: 80}, {Cost: 3, Quality: 80}, {Cost: 2, Quality: 80}}}
 	testkit.Equal(t, []int{0, 1, 1}, board.choices(80))
-	testkit.Equal(t, Spot{7, 80}, board.heldOut(board.choices(80)))
+	testkit.Equal(t, stats.Spot{Cost: 7, Quality: 80}, board.heldOut(board.choices(80)))
 }
 
-func BenchmarkEval(b *testing.B) {
-	dir, random := b.TempDir(), rand.New(rand.NewPCG(1, 1))
+func BenchmarkSearch(b *testing.B) {
+	var sessions []*madeup.Session
+	random := rand.New(rand.NewPCG(1, 1))
 	for i := range 50 {
-		s := newSession(fmt.Sprint(i))
-		s.ToolOutput = strings.Repeat("made up\n", 800)
-		testkit.Write(b, fmt.Sprintf("%s/%d.jsonl", dir, i), s.Work(random, 100).String())
+		sessions = append(sessions, newSession(fmt.Sprint(i)).Work(random, 100))
 	}
-	for name, extras := range map[string]Extras{"plain": {}, "tune": {Tune: &TuneOptions{}}} {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				reportOnFolder(b, routertest.MadeUp(b), utc, extras, dir)
-			}
-		})
+	for b.Loop() {
+		search(b, routertest.MadeUp(b), 0, sessions)
 	}
 }

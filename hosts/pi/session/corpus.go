@@ -1,36 +1,32 @@
-// Package eval replays recorded sessions through the router's own decision,
-// compares it with fixed models, and tunes it.
-package eval
+package session
 
 import (
 	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
-	"pi-auto/hosts/pi/session"
+	"pi-auto/internal/parallel"
+	"pi-auto/transcript"
 )
 
 // A Corpus is sessions that have been read, oldest first, so that an entry
 // comes before its copies in forks.
 type Corpus struct {
-	Sessions []*session.File
+	Sessions []*transcript.Session
 	Warnings []string
 }
 
-// Read reads, in parallel, the sessions in the files and folders at paths.
-func Read(paths []string) (*Corpus, error) {
-	found, warnings, err := session.Find(paths)
+// ReadAll reads, in parallel, the sessions in the files and folders at paths.
+func ReadAll(paths []string) (*Corpus, error) {
+	found, warnings, err := Find(paths)
 	if err != nil {
 		return nil, err
 	}
-	read, failures := make([]*session.File, len(found)), make([]error, len(found))
-	inParallel(len(found), func(reader *session.Reader, i int) { read[i], failures[i] = reader.ReadFile(found[i]) })
+	read, failures := make([]*File, len(found)), make([]error, len(found))
+	parallel.Each(len(found), func(reader *Reader, i int) { read[i], failures[i] = reader.ReadFile(found[i]) })
 
 	corpus := &Corpus{Warnings: warnings}
 	for i, file := range read {
@@ -43,14 +39,14 @@ func Read(paths []string) (*Corpus, error) {
 		}
 		corpus.Warnings = append(corpus.Warnings, file.Warnings...)
 		if file.IsSession {
-			corpus.Sessions = append(corpus.Sessions, file)
+			corpus.Sessions = append(corpus.Sessions, &file.Session)
 		}
 	}
 	if len(corpus.Sessions) == 0 {
 		problem := append([]string{"no sessions in " + strings.Join(paths, ", ")}, corpus.Warnings[:min(len(corpus.Warnings), 3)]...)
 		return nil, errors.New(strings.Join(problem, "; "))
 	}
-	slices.SortFunc(corpus.Sessions, func(a, b *session.File) int {
+	slices.SortFunc(corpus.Sessions, func(a, b *transcript.Session) int {
 		return cmp.Or(cmp.Compare(a.Started, b.Started), strings.Compare(a.Path, b.Path))
 	})
 	return corpus, nil
@@ -62,24 +58,10 @@ func (c *Corpus) Providers() map[string]bool {
 	for _, file := range c.Sessions {
 		for i := range file.Replies {
 			if reply := &file.Replies[i]; reply.Answered {
-				providers[reply.Model.Value().Provider] = true
+				provider, _, _ := strings.Cut(reply.Model.Value(), "/")
+				providers[provider] = true
 			}
 		}
 	}
 	return providers
-}
-
-// inParallel runs count jobs on all cores. Each worker has its own Scratch.
-func inParallel[Scratch any](count int, job func(scratch *Scratch, i int)) {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(count, runtime.GOMAXPROCS(0)) {
-		workers.Go(func() {
-			var scratch Scratch
-			for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
-				job(&scratch, i)
-			}
-		})
-	}
-	workers.Wait()
 }

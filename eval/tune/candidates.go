@@ -1,4 +1,4 @@
-package eval
+package tune
 
 import (
 	"maps"
@@ -22,7 +22,7 @@ var (
 	}
 )
 
-// candidates lists the policies to try, simple ones first, as the first wins a
+// candidates lists the rules to try, simple ones first, as the first wins a
 // tie. The list depends on the pool alone: one shaped by the sessions would
 // carry what it learnt into the held-out ones.
 func candidates(inForce router.Rules, points []*router.Point) []router.Rules {
@@ -38,7 +38,7 @@ func candidates(inForce router.Rules, points []*router.Point) []router.Rules {
 	rungs := thinned(points, mostRungs)
 	for i, cheap := range rungs {
 		for _, strong := range rungs[i+1:] {
-			list = append(list, pairPolicies(plain, cheap, strong)...)
+			list = append(list, pairRules(plain, cheap, strong)...)
 		}
 	}
 	// A mode that only a pin can reach keeps the user's own entry.
@@ -48,7 +48,7 @@ func candidates(inForce router.Rules, points []*router.Point) []router.Rules {
 		maps.Copy(named, list[i].ModeModels)
 		list[i].ModeModels = named
 	}
-	return append(list, frontierPolicies(plain)...)
+	return append(list, frontierRules(plain)...)
 }
 
 // modesUpTo names a point for low to top. Higher modes stay as they are, so that a pin still reaches them.
@@ -75,14 +75,14 @@ func thinned(points []*router.Point, count int) []*router.Point {
 	return kept
 }
 
-// pairPolicies start a turn on cheap and move it to strong.
-func pairPolicies(policy router.Rules, cheap, strong *router.Point) (list []router.Rules) {
+// pairRules start a turn on cheap and move it to strong.
+func pairRules(rules router.Rules, cheap, strong *router.Point) (list []router.Rules) {
 	upper := max(strong.Mode, frontier.Medium)
-	policy.ModeModels = modesUpTo(upper-1, cheap)
-	policy.ModeModels[upper] = strong.Ref()
+	rules.ModeModels = modesUpTo(upper-1, cheap)
+	rules.ModeModels[upper] = strong.Ref()
 	for _, tokens := range capAbove {
 		for _, requests := range escalateAfter {
-			ladder := policy
+			ladder := rules
 			ladder.Escalation = &router.Escalation{AfterRequests: requests, Mode: upper}
 			if tokens > 0 {
 				ladder.ContextCap = &router.ContextCap{AboveTokens: tokens, Mode: upper - 1}
@@ -94,9 +94,9 @@ func pairPolicies(policy router.Rules, cheap, strong *router.Point) (list []rout
 		}
 	}
 
-	scored := policy
+	scored := rules
 	scored.ModeModels = modesUpTo(frontier.Ultra, strong)
-	maps.Copy(scored.ModeModels, policy.ModeModels)
+	maps.Copy(scored.ModeModels, rules.ModeModels)
 	for _, threshold := range thresholds {
 		scored.Weights = weightsReaching(upper, threshold)
 		list = append(list, withTurnRules(scored, upper, 4, 12)...)
@@ -119,29 +119,29 @@ func weightsReaching(mode frontier.Mode, signals difficulty.Signals) difficulty.
 	}
 }
 
-// frontierPolicies name no model, and leave the pick to the frontier.
-func frontierPolicies(policy router.Rules) (list []router.Rules) {
-	policy.ModeModels = nil
+// frontierRules name no model, and leave the pick to the frontier.
+func frontierRules(rules router.Rules) (list []router.Rules) {
+	rules.ModeModels = nil
 	for _, weights := range []difficulty.Weights{{}, {LastUserLen: 0.5}, {LastUserLen: 1}, {LastUserLen: 0.7, ToolDensity: 0.3}, router.DefaultConfig().Weights} {
 		for _, willingness := range []float64{0, 0.03, 0.1, 1} {
-			policy.Weights, policy.Willingness = weights, map[frontier.Mode]float64{}
+			rules.Weights, rules.Willingness = weights, map[frontier.Mode]float64{}
 			for _, mode := range frontier.Modes {
-				policy.Willingness[mode] = willingness
+				rules.Willingness[mode] = willingness
 			}
-			list = append(list, withTurnRules(policy, frontier.High, 4, 12)...)
+			list = append(list, withTurnRules(rules, frontier.High, 4, 12)...)
 		}
 	}
 	return list
 }
 
 // withTurnRules varies followUp, and escalation to mode after each of the counts or never.
-func withTurnRules(policy router.Rules, mode frontier.Mode, counts ...int) (list []router.Rules) {
-	for _, policy.FollowUp = range []bool{false, true} {
-		policy.Escalation = nil
-		list = append(list, policy)
+func withTurnRules(rules router.Rules, mode frontier.Mode, counts ...int) (list []router.Rules) {
+	for _, rules.FollowUp = range []bool{false, true} {
+		rules.Escalation = nil
+		list = append(list, rules)
 		for _, requests := range counts {
-			policy.Escalation = &router.Escalation{AfterRequests: requests, Mode: mode}
-			list = append(list, policy)
+			rules.Escalation = &router.Escalation{AfterRequests: requests, Mode: mode}
+			list = append(list, rules)
 		}
 	}
 	return list

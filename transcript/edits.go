@@ -1,4 +1,4 @@
-package session
+package transcript
 
 // edits holds, by node, how much a message has been changed. It is a binary tree of sums that is never
 // changed in place, so that branches share it. The zero value has no edits.

@@ -1,4 +1,4 @@
-package session
+package transcript
 
 import (
 	"hash/maphash"
@@ -43,14 +43,14 @@ func (n *node) recounted() difficulty.History {
 
 // compact rebuilds the history from the summary and the messages that are kept.
 // No reported token count holds any longer.
-func (t *Tree) compact(e *entry, n *node) {
+func (t *Tree) compact(e *Event, n *node) {
 	firstKept := t.firstKept(e)
 	dropped := n.said
 	if firstKept <= n.parent {
 		dropped = t.node(t.nodes[firstKept].parent).said
 	}
 	edits := n.revision.edits
-	change := sizeOf(e.size()).minus(dropped).plus(edits.from(firstKept))
+	change := sizeOf(e.Size).minus(dropped).plus(edits.from(firstKept))
 	n.revision = &revision{firstKept, change, edits}
 
 	history := n.recounted()
@@ -65,25 +65,25 @@ func (t *Tree) compact(e *entry, n *node) {
 	n.after.History, n.after.Compacted = history, true
 }
 
-func (t *Tree) firstKept(e *entry) int32 {
-	if index, found := t.byID[maphash.String(seed, e.FirstKeptEntryID)]; found {
+func (t *Tree) firstKept(e *Event) int32 {
+	if index, found := t.byID[maphash.String(seed, e.Target)]; found {
 		return index
 	}
-	if e.FirstKeptEntryIndex > 0 {
-		return int32(min(e.FirstKeptEntryIndex, len(t.nodes)))
+	if e.TargetIndex > 0 {
+		return int32(min(e.TargetIndex, len(t.nodes)))
 	}
 	return int32(len(t.nodes))
 }
 
 // edit replaces the content of an earlier message, or hides it.
-func (t *Tree) edit(e *entry, n *node) {
-	index, found := t.byID[maphash.String(seed, e.TargetID)]
+func (t *Tree) edit(e *Event, n *node) {
+	index, found := t.byID[maphash.String(seed, e.Target)]
 	if !found || !t.nodes[index].isMessage() {
 		return
 	}
 	target, revised := &t.nodes[index], *n.revision
 	original := target.said.minus(t.node(target.parent).said)
-	change := sizeOf(e.size()).minus(original).minus(revised.edits.at(index))
+	change := sizeOf(e.Size).minus(original).minus(revised.edits.at(index))
 	revised.edits = revised.edits.with(index, change)
 	before := n.recounted()
 	n.revision = &revised

@@ -1,0 +1,73 @@
+package serve
+
+import (
+	"encoding/json"
+
+	"pi-auto/cmd/pi-auto/internal/render"
+	"pi-auto/conversation"
+)
+
+type none struct{}
+
+type text struct {
+	Text string `json:"text"`
+}
+
+func (s *server) check(*none) (none, error) { return none{}, s.Check() }
+
+func (s *server) status(*none) (text, error) {
+	status, err := s.Status()
+	if err != nil {
+		return text{}, err
+	}
+	return text{render.LivePage(&status).String()}, nil
+}
+
+type pinParams struct {
+	Leaf string `json:"leaf"`
+	Text string `json:"text"`
+}
+
+func (s *server) pin(p *pinParams) (conversation.Cut, error) { return s.CutPin(p.Leaf, p.Text) }
+
+type routeParams struct {
+	conversation.TurnQuery
+	// Messages are those of a call outside the session.
+	Messages []json.RawMessage `json:"direct"`
+}
+
+func (s *server) route(p *routeParams) (routing conversation.Routing, err error) {
+	if p.Direct, err = historyOf(p.Messages); err != nil {
+		return routing, err
+	}
+	routing, err = s.Route(&p.TurnQuery)
+	routing.Status = render.Clean(routing.Status)
+	return routing, err
+}
+
+func (s *server) answer(answer *conversation.Answer) (none, error) { return none{}, s.Hear(answer) }
+
+type failoverResult struct {
+	Moves bool `json:"moves"`
+}
+
+func (s *server) failover(query *conversation.FailoverQuery) (failoverResult, error) {
+	moves, err := s.Failover(query)
+	return failoverResult{moves}, err
+}
+
+type resolveParams struct {
+	conversation.OneOffQuery
+	Messages []json.RawMessage `json:"messages"`
+}
+
+func (s *server) resolve(p *resolveParams) (conversation.Summary, error) {
+	history, err := historyOf(p.Messages)
+	if err != nil {
+		return conversation.Summary{}, err
+	}
+	if history != nil {
+		p.History = *history
+	}
+	return s.OneOff(&p.OneOffQuery)
+}

@@ -1,0 +1,110 @@
+package conversation
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	json "github.com/goccy/go-json"
+
+	"pi-auto/difficulty"
+	"pi-auto/model"
+	"pi-auto/router"
+)
+
+// A TurnQuery asks where the next request of the conversation goes.
+type TurnQuery struct {
+	Place
+	Thinking model.Level     `json:"thinking"`
+	State    json.RawMessage `json:"state"`
+	Pin      difficulty.Pin  `json:"pin"`
+	// Classified is the outcome of the call that the last result asked for.
+	Classified *ClassifierReply `json:"classified"`
+}
+
+// A Routing is the answer to a TurnQuery.
+type Routing struct {
+	// Classify, if set, asks for a call; the route then waits for its outcome.
+	Classify *ClassifierCall `json:"classify,omitempty"`
+	Target
+	// Status is a few words for a status line.
+	Status string `json:"status"`
+	// State is left out when it has not changed.
+	State *router.State `json:"state,omitempty"`
+	// Hold is the one in force, when the state has changed.
+	Hold difficulty.Hold `json:"hold,omitzero"`
+}
+
+// Route decides where a request goes.
+func (c *Conversation) Route(q *TurnQuery) (Routing, error) {
+	r, request, err := c.requestFor(q)
+	if err != nil {
+		return Routing{}, err
+	}
+	if q.Classified != nil {
+		request.Grade = c.gradeOf(r, q.Classified)
+	}
+	decision, err := r.Decide(&request)
+	if err != nil {
+		return Routing{}, err
+	}
+	result := Routing{Target: TargetOf(decision.Route), Status: statusLine(request.Hold, decision.ModeName())}
+	if q.Classified == nil {
+		if result.Classify = c.classifyFor(r, &request, decision); result.Classify != nil {
+			return result, nil
+		}
+	}
+	if decision.State != request.State {
+		result.State, result.Hold = &decision.State, request.Hold
+	}
+	c.report(r, &request, decision)
+	c.routed(request.Reason, q.Leaf)
+	return result, nil
+}
+
+func (c *Conversation) requestFor(q *TurnQuery) (*router.Router, router.Request, error) {
+	request, err := c.requestAt(&q.Place)
+	if err != nil {
+		return nil, request, err
+	}
+	request.Thinking, request.Pin = q.Thinking, cmp.Or(q.Pin, request.Pin)
+	request.State, _ = router.ParseState(q.State)
+	if request.Reason == router.Continuation {
+		request.Reason = c.trouble.reason()
+	}
+	r, err := c.routerToSend(request.Reason)
+	if err != nil {
+		return nil, request, err
+	}
+	request.Cooldowns, request.Failures = c.Need(r).Cooldowns, c.failures(request.Reason, q.Leaf)
+	return r, request, nil
+}
+
+// report tells the user what they should know of a decision, and logs it.
+func (c *Conversation) report(r *router.Router, request *router.Request, d router.Decision) {
+	c.NoticeOnce(c.problems...)
+	changed := d.State != request.State
+	if need := r.NeedOf(request); d.Cause == router.FailedOver {
+		c.notice(fmt.Sprintf("%s failed (%s); the turn goes on with %s", request.State.Model, c.trouble.latest().Reason(), d.Route))
+	} else if changed && !need.MetBy(d.Endpoint) {
+		c.notice(r.Caveat(&need, d.Choice))
+	}
+	c.NoticeOnce(r.Detour(request, d))
+	if !changed && !r.Config.Log {
+		return
+	}
+	view := SummaryOf(r, request, d)
+	if changed {
+		c.last = &view
+	}
+	if r.Config.Log {
+		err := c.Workspace.Log(struct {
+			Time    string `json:"time"`
+			Request string `json:"request"`
+			Summary
+		}{c.Now.Format(time.RFC3339), request.Reason.String(), view})
+		if err != nil {
+			c.NoticeOnce("the decision was not logged: " + err.Error())
+		}
+	}
+}

@@ -1,0 +1,52 @@
+package stats
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"pi-auto/internal/figure"
+)
+
+const resamples = 1000
+
+// A sampler draws the same resamples of some units every time it is asked.
+type sampler struct{ units int }
+
+// each calls visit with how often each unit was drawn, once for each resample.
+// One unit gives no resamples, and so no intervals.
+func (s sampler) each(visit func(weights []float64)) {
+	if s.units < 2 {
+		return
+	}
+	random := rand.New(rand.NewPCG(1, 1))
+	weights := make([]float64, s.units)
+	for range resamples {
+		clear(weights)
+		for range weights {
+			weights[random.IntN(s.units)]++
+		}
+		visit(weights)
+	}
+}
+
+func (s sampler) whole() []float64 { return slices.Repeat([]float64{1}, s.units) }
+
+func intervalOf(samples []float64) Interval {
+	known := slices.DeleteFunc(samples, func(sample float64) bool { return !figure.Figure(sample).Known() })
+	if len(known) < resamples/2 {
+		return Interval{figure.Unknown, figure.Unknown}
+	}
+	slices.Sort(known)
+	return Interval{figure.Figure(stat.Quantile(0.025, stat.Empirical, known, nil)), figure.Figure(stat.Quantile(0.975, stat.Empirical, known, nil))}
+}
+
+// Saving returns the dollars that after saves over before, with their interval.
+func Saving(before, after *Tally) (figure.Figure, Interval) {
+	saved := floats.SubTo(make([]float64, len(before.Cost)), before.Cost, after.Cost)
+	var samples []float64
+	sampler{len(saved)}.each(func(weights []float64) { samples = append(samples, floats.Dot(weights, saved)) })
+	return figure.Figure(floats.Sum(saved)), intervalOf(samples)
+}
