@@ -63,10 +63,14 @@ var (
 	)
 	contentStop = lazyPattern(`refusal|sensitive|safety|content.filter|prohibited|blocklist|spii|recitation|guardrail`)
 	contentText = lazyPattern(
-		`content.(?:filter|policy|management.policy|moderation)`, `(?:usage|safety|cyber).polic(?:y|ies)`,
-		`prompt blocked`, `safety system`, `was flagged`, `data_inspection_failed`, `refused to complete the request`,
+		`content[_ ](?:filter|policy|management policy)|cyber_policy|data_inspection_failed|safety system`,
+		`(?:prompt|input|request|content|response) (?:\w+ ){0,2}(?:flagged|blocked by|blocked:)`,
+		`violat\w+ (?:\w+ ){0,2}usage polic|refused to complete the request`,
 		`stopped with: (?:sensitive|\w*safety|\w*prohibited|blocklist|spii|\w*recitation|guardrail)`,
 	)
+	accountText = lazyPattern(`\b(?:account|organi[sz]ation|credits|balance|all models)\b`)
+	// An apostrophe has no space before it, and Python's dictionaries are full of quotes that quote nobody.
+	quotation      = lazyPattern(`(?:^|\s)'[^']*'`)
 	usageLimitText = lazyPattern(
 		`usage.?limits?.?(?:has been |was |is )?(?:reached|exceeded|error)`,
 		`\b(?:hit|reached|exceeded) [^.]{0,40}usage.limit`,
@@ -104,6 +108,15 @@ func (a *Answer) errorText() string {
 	return strings.NewReplacer(`\n`, " ", `\`, "").Replace(text)
 }
 
+// ownWords returns the error's text without what it quotes, where that could come from a model or a tool.
+func (a *Answer) ownWords(status int) string {
+	text := a.errorText()
+	if (status < 400 || mayQuote(status)) && !strings.Contains(text, "{'") {
+		return quotation().ReplaceAllString(text, " ")
+	}
+	return text
+}
+
 // status prefers a failing HTTP status to one in an event or in the text. A stream can fail after a 200.
 func (a *Answer) status() int {
 	if a.Status >= 400 || a.Error == "" {
@@ -126,15 +139,20 @@ func mayQuote(status int) bool { return status == 400 || status == 422 }
 
 // Failure returns the kind of failure that the answer reports.
 func (a *Answer) Failure() Failure {
-	status, text := a.status(), a.errorText()+a.eventErrors()
+	status := a.status()
+	text := a.ownWords(status) + a.eventErrors()
+	aboutRequest := status < 401 || status == 413 || status == 422
 	switch {
 	case status < 400 && a.Error == "":
 		return None
 	case status == 402:
 		return UsageLimit
-	case status != 429 && status != 401 && (contentStop().MatchString(a.StopReason) || contentText().MatchString(text)):
+	case contentStop().MatchString(a.StopReason):
 		return Content
-	case a.Overflow && status != 429 && status != 401 && status != 403:
+	case (aboutRequest || status == 403) && contentText().MatchString(text) && !accountText().MatchString(text):
+		return Content
+	// Some local servers answer an overflow with a 500. A context that is too large has nothing to wait for.
+	case a.Overflow && (aboutRequest || status == 500) && a.allHeaders()["retry-after"] == "":
 		return Overflow
 	case usageLimitText().MatchString(text), (status < 400 || status == 429) && limitMention().MatchString(text):
 		return UsageLimit

@@ -36,6 +36,12 @@ func covers(target, provider, model string) bool {
 // These words of an id are also those of plans and products, and so name no family.
 var planWords = strings.Fields("pro max plus ultra free lite code coding codex chat preview latest plan")
 
+var (
+	// A word such as "large" names a family only in a sentence about a limit.
+	limitSentence = lazyPattern(`[^.]*(?:limit|quota|allowance)[^.]*`)
+	accountLimit  = lazyPattern(`\b(?:credits|balance|all models)\b`)
+)
+
 // targetNamedIn returns the model or its family if an error speaks of either, and otherwise "".
 func targetNamedIn(text, model string) string {
 	provider, id, _ := strings.Cut(model, "/")
@@ -46,11 +52,11 @@ func targetNamedIn(text, model string) string {
 	// The first word is the brand, which the whole account shares.
 	for _, word := range words[1:] {
 		isName := len(word) >= 3 && !strings.ContainsFunc(word, unicode.IsDigit) && !slices.Contains(planWords, word)
-		if isName && hasWords(text, word) {
+		if isName && slices.ContainsFunc(limitSentence().FindAllString(text, -1), func(s string) bool { return hasWords(s, word) }) {
 			return familyTarget(provider, word)
 		}
 	}
-	if hasWords(text, "model") {
+	if hasWords(text, "model") && !accountLimit().MatchString(text) {
 		return model
 	}
 	return ""

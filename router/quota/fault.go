@@ -63,14 +63,14 @@ func (s Settings) FaultIn(a *Answer, now time.Time) Fault {
 	if fault.Failure == None {
 		return fault
 	}
-	h, text := a.allHeaders(), a.errorText()
+	h, text := a.allHeaders(), a.ownWords(fault.Status)
 	named := targetNamedIn(text, a.Model)
 	if fault.wait, fault.stated = h.retryAfter(now); !fault.stated && !mayQuote(fault.Status) {
 		fault.wait, fault.stated = waitInText(text, now)
 	}
 	// Resets come with every answer, and say nothing of when an outage ends.
 	if !fault.Failure.isLimit() || mayQuote(fault.Status) {
-		fault.mayBeShared = named == ""
+		fault.mayBeShared = named == "" && !fault.Failure.isLimit()
 		return fault
 	}
 

@@ -15,9 +15,11 @@ type Memory struct {
 // A Suspect is a model that failed in a turn that no model answered. It is not avoided. But a turn tries
 // only a few models, so the next one looks for its fallbacks elsewhere, and finds a healthy one in the end.
 type Suspect struct {
-	Model   string    `json:"model"`
-	Failure Failure   `json:"failure"`
-	Status  int       `json:"status,omitempty"`
+	Model   string  `json:"model"`
+	Failure Failure `json:"failure"`
+	Status  int     `json:"status,omitempty"`
+	// Certain is set for a fault that needed no trial, and so has had its cooldown.
+	Certain bool      `json:"certain,omitempty"`
 	Shared  bool      `json:"mayBeShared,omitempty"`
 	At      time.Time `json:"at"`
 }
@@ -42,13 +44,14 @@ func (m *Memory) SuspectModels(now time.Time) (models []string) {
 
 func (m *Memory) suspect(fault *Fault, now time.Time) {
 	m.Suspects = slices.DeleteFunc(m.suspectsAt(now), func(s Suspect) bool { return s.Model == fault.Model })
-	m.Suspects = append(m.Suspects, Suspect{fault.Model, fault.Failure, fault.Status, fault.mayBeShared, now})
+	m.Suspects = append(m.Suspects, Suspect{fault.Model, fault.Failure, fault.Status, fault.certain(), fault.mayBeShared, now})
 }
 
 // reviewSuspects settles suspicions once a model has answered, and returns those that are confirmed. The
 // models that failed alike share a fate: one that fails again convicts them, and one that answers clears them.
 func (m *Memory) reviewSuspects(guilty Trial, healthy string, now time.Time) (confirmed Trial) {
-	suspects, convicted := m.suspectsAt(now), map[string]bool{}
+	suspects := slices.DeleteFunc(m.suspectsAt(now), func(s Suspect) bool { return s.Certain })
+	convicted := map[string]bool{}
 	for _, suspect := range suspects {
 		fault := suspect.fault()
 		again := slices.ContainsFunc(guilty, func(f Fault) bool { return f.Model == fault.Model && f.kind() == fault.kind() })

@@ -98,6 +98,12 @@ func (t Trial) Alike() bool {
 
 // End records the verdict on a trial that no model answered.
 func (t Trial) End(m *Memory, s Settings, ending Ending, now time.Time) {
+	// A limit can be over before the next turn, which should still try other fallbacks first.
+	for _, fault := range t {
+		if s.Enabled && ending == FallbacksSpent && fault.certain() {
+			m.suspect(&fault, now)
+		}
+	}
 	for _, fault := range t.open() {
 		outage := fault.Failure == Overload || fault.Failure == ServerError || fault.Failure == NoAnswer
 		switch {

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	unitPattern   = `milliseconds?|ms|seconds?|secs?|s|minutes?|mins?|m|hours?|hrs?|h|days?|d`
+	unitPattern   = `milliseconds?|ms|seconds?|secs?|s|minutes?|mins?|months?|m|hours?|hrs?|h|days?|d|weeks?`
 	amountPattern = `(\d+(?:\.\d+)?)\s*(` + unitPattern + `)`
 )
 
@@ -20,12 +20,14 @@ var (
 		`(?:about |approximately |[~"])?((?:` + amountPattern + `(?:,? and |,? ?))*` + amountPattern + `)\b`)
 	fieldText  = lazyPattern(`"resets_(?:in_seconds|at)"\s*:\s*(\d+)`)
 	momentText = lazyPattern(`(?:(?:try again|retry|resets?|access) (?:at|on|after)|将[在于]) ?` +
-		`(\d{4}-\d\d-\d\d)(?:T| at | )(\d\d:\d\d)(:[\d.]*\d)? ?(Z\b|[+-]\d\d:\d\d|(?:UTC|GMT)(?:[+-]\d\d?)?)?`)
+		`(\d{4}-\d\d-\d\d)(?:(?:T| at | )(\d\d:\d\d)(:[\d.]*\d)?)? ?(Z\b|[+-]\d\d:\d\d|(?:UTC|GMT)(?:[+-]\d\d?)?)?`)
+	// Codex writes a reset in the user's own zone.
+	localMomentText = lazyPattern(`try again at ([a-z]{3} \d\d?)[a-z]{2}(, \d{4} \d\d?:\d\d [AP]M)`)
 )
 
-// waitForMoment reads the parts of a date, which may lack its seconds and its zone.
+// waitForMoment reads the parts of a date, which may lack its time and its zone.
 func waitForMoment(day, clock, secs, zone string, now time.Time) (time.Duration, bool) {
-	moment := day + "T" + clock + cmp.Or(secs, ":00")
+	moment := day + "T" + cmp.Or(clock, "00:00") + cmp.Or(secs, ":00")
 	zones := []string{strings.ToUpper(zone)}
 	if zone == "" {
 		// The providers that name no zone mean China's. Elsewhere that errs towards asking again early.
@@ -50,6 +52,10 @@ func waitInText(text string, now time.Time) (time.Duration, bool) {
 	if groups := momentText().FindStringSubmatch(text); groups != nil {
 		return waitForMoment(groups[1], groups[2], groups[3], groups[4], now)
 	}
+	if groups := localMomentText().FindStringSubmatch(text); groups != nil {
+		until, err := time.ParseInLocation("Jan 2, 2006 3:04 PM", groups[1]+groups[2], now.Location())
+		return until.Sub(now), err == nil && until.After(now)
+	}
 	groups := spanText().FindStringSubmatch(text)
 	if groups == nil {
 		return 0, false
@@ -57,9 +63,11 @@ func waitInText(text string, now time.Time) (time.Duration, bool) {
 	total := 0.0
 	for _, part := range amountText().FindAllStringSubmatch(strings.ToLower(groups[1]), -1) {
 		amount, _ := strconv.ParseFloat(part[1], 64)
-		unit := map[byte]float64{'s': 1, 'm': 60, 'h': 3600, 'd': 86400}[part[2][0]]
+		unit := map[byte]float64{'s': 1, 'm': 60, 'h': 3600, 'd': 86400, 'w': 604800}[part[2][0]]
 		if part[2] == "ms" || strings.HasPrefix(part[2], "milli") {
 			unit = 0.001
+		} else if strings.HasPrefix(part[2], "month") {
+			unit = 30 * 86400
 		}
 		total += amount * unit
 	}

@@ -29,6 +29,7 @@ var failures = []object{
 
 var limits = []object{
 	{"status": 429, "error": "slow down"},
+	{"status": 429, "error": "Rate limit for this model. Please try again in 20ms"},
 	{"status": 402, "error": "pay up"},
 	{"status": 429, "error": "slow down", "headers": object{"retry-after": "3600"}},
 }
@@ -120,7 +121,9 @@ func TestASessionFindsTheOneHealthyModelAndStaysThere(t *testing.T) {
 			}
 			refusals += len(h.take()) - 1
 		}
-		if refusals >= len(h.pool) && failure["error"] != "Connection error." {
+		// These two are over so soon that the models are rightly tried again.
+		brief := failure["error"] == "Connection error." || failure["error"] == limits[1]["error"]
+		if refusals >= len(h.pool) && !brief {
 			t.Fatalf("%d more refusals", refusals)
 		}
 	})
