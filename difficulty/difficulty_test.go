@@ -40,9 +40,22 @@ func FuzzCuttingAPinLosesNothingElse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, prompt string) {
 		pin, rest := CutPin(prompt)
-		testkit.Equal(t, strings.Fields(prompt), strings.Fields(string(pin)+" "+rest))
+		testkit.Equal(t, words(prompt), words(string(pin)+" "+rest))
 		if pin == "" && rest != prompt || PromptLength(prompt) > 3*len(prompt) {
 			t.Errorf("%q gives %q and a length of %d", prompt, rest, PromptLength(prompt))
 		}
 	})
+}
+
+func words(text string) []string { return strings.Fields(strings.ReplaceAll(text, "\uFEFF", "")) }
+
+func TestAPinMayFollowAttachmentsButNotHideInOne(t *testing.T) {
+	for prompt, want := range map[string]Pin{
+		`<skill name="s">rules</skill>` + "\n\n@model:a/b go": "@model:a/b",
+		`<file name="f">text</file> @high go`:                 "@high",
+		`<file name="f"></file> @model:a/b </file> go`:        "",
+		`look at <file name="f"></file> @model:a/b`:           "",
+	} {
+		testkit.Equal(t, want, PinAfterAttachments(prompt))
+	}
 }

@@ -12,11 +12,14 @@ import (
 // model: "@high", or "@model:provider/id". The empty Pin is none.
 type Pin string
 
-const modelPin = "@model:"
+const (
+	modelPin      = "@model:"
+	byteOrderMark = '\uFEFF'
+)
 
 // CutPin splits a prompt into its pin, if it has one, and the rest.
 func CutPin(prompt string) (Pin, string) {
-	text := strings.TrimLeftFunc(prompt, unicode.IsSpace)
+	text := strings.TrimLeftFunc(prompt, func(r rune) bool { return unicode.IsSpace(r) || r == byteOrderMark })
 	if !strings.HasPrefix(text, "@") {
 		return "", prompt
 	}
@@ -30,6 +33,18 @@ func CutPin(prompt string) (Pin, string) {
 		return "", prompt
 	}
 	return pin, strings.TrimLeftFunc(text[end:], unicode.IsSpace)
+}
+
+// PinAfterAttachments returns the pin that follows the skills and files that an agent puts in front of the
+// user's words. It looks only past the last closing tag, so that nothing in a file can pose as a pin.
+func PinAfterAttachments(prompt string) Pin {
+	if !strings.HasPrefix(prompt, "<skill ") && !strings.HasPrefix(prompt, "<file ") {
+		return ""
+	}
+	end := max(strings.LastIndex(prompt, "</skill>"), strings.LastIndex(prompt, "</file>"), 0)
+	_, words, _ := strings.Cut(prompt[end:], ">")
+	pin, _ := CutPin(words)
+	return pin
 }
 
 // Mode returns the mode that the pin names, if it names one.

@@ -218,6 +218,7 @@ func (t *Tree) addNote(e *Event, n *node) {
 // AddPrompt moves the moment past a message of the user's, of the given total size.
 func (m *Moment) AddPrompt(prompt string, size difficulty.Content) {
 	pin, prompt := difficulty.CutPin(prompt)
+	pin = cmp.Or(pin, difficulty.PinAfterAttachments(prompt))
 	if pin = difficulty.Pin(strings.Clone(string(pin))); pin != "" || m.Pin != "" || m.State != nil {
 		m.Notes = &Notes{Pin: pin, Hold: m.Hold.After(pin)}
 	}

@@ -20,7 +20,7 @@ func (w *Workspace) layers(name, named string, apply func(path string, text []by
 	}
 	paths := []string{w.Folder.Path(name)}
 	if path := w.projectFile(name); path != "" && !w.OwnOnly {
-		switch trusted, err := w.trusted(); {
+		switch trusted, err := w.Trusted(); {
 		case err != nil:
 			return found, err
 		case trusted:
@@ -58,7 +58,8 @@ func (w *Workspace) projectFile(name string) string {
 	return path
 }
 
-func (w *Workspace) trusted() (bool, error) {
+// Trusted reports whether the project may configure routing.
+func (w *Workspace) Trusted() (bool, error) {
 	if w.Distrusted {
 		return false, nil
 	}

@@ -121,7 +121,7 @@ func (w *Workspace) Host() router.Host {
 	if w.OwnOnly {
 		project = ""
 	}
-	return w.Folder.Host(project, w.trusted)
+	return w.Folder.Host(project, w.Trusted)
 }
 
 // SubagentConfig loads model-policy.json.

@@ -71,3 +71,20 @@ test("with the program hung, a prompt that names a model goes to no other", asyn
 	await pi.prompt("secret");
 	assert.deepEqual(home.mock.take(), ["acme/small", "local/private"]);
 });
+
+test("a model counts as named off the router, after a skill or a file, and from a template while the program hangs", async (t) => {
+	const home = await privateHome(t);
+	home.write("agent/skills/s/SKILL.md", "---\nname: s\ndescription: A skill\n---\nBe brief.\n");
+	home.write("agent/prompts/priv.md", "@model:local/private $@");
+	await home.run(["--model", "acme/mid", "-p"], "@model:local/private secret");
+	await home.run(["--model", "pi-router/auto", "-p", "/skill:s @model:local/private secret"]);
+	await home.run(["--model", "pi-router/auto", "-p", "@notes.txt", " @model:local/private secret"]);
+	assert.deepEqual(home.mock.take(), Array(3).fill("local/private"));
+
+	const pi = await home.pi();
+	await pi.prompt("hello");
+	process.kill(pi.servers()[0], "SIGSTOP");
+	assert.equal((await pi.prompt("/priv secret")).stopReason, "error");
+	await pi.prompt("next");
+	assert.deepEqual(home.mock.take(), ["acme/small", "local/private"]);
+});

@@ -1,7 +1,7 @@
 // A parent on a model that the router could not have picked keeps its children on it.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { scout, startParent, workflow } from "./subagents.js";
+import { agentFile, scout, startParent, workflow } from "./subagents.js";
 
 const lead = { agent: "lead", task: "Delegate." };
 const models = (asked) => [...new Set(asked.map((line) => line.replace(/:\w+$/, "")))];
@@ -49,4 +49,12 @@ test("a grandchild's own model is left alone, and a child's private one is inher
 	assert.deepEqual(models(own), ["lead acme/mid", "own orbit/top", "parent orbit/big"]);
 	const kept = await parent.launch({ ...lead, model: "local/private" }, { nested: { ...scout, async: false } });
 	assert.deepEqual(models(kept), ["lead local/private", "parent orbit/big", "scout local/private"]);
+});
+
+test("a project's agent chooses its model only once the project is trusted", async (t) => {
+	const files = { "project/.pi/agents/scout.md": agentFile("scout", "model: orbit/top\n") };
+	const parent = await startParent(t, "pi-router/auto", { files });
+	assert.deepEqual(await parent.launch(scout), ["parent acme/small", "scout acme/small:medium"]);
+	parent.home.write("agent/trust.json", { [parent.home.path("project")]: true });
+	assert.deepEqual(await parent.launch(scout), ["parent acme/small", "scout orbit/top:medium"]);
 });

@@ -63,12 +63,17 @@ interface Entry {
 	replacement?: object | null;
 }
 
-/** Only the last user message keeps its text, for the pin, the prompt's length and the classifier. */
+/** Reports whether a prompt could hold a pin that passed no input hook, as one from a template does. */
+export function mayNameModel(message: { role: string } | undefined): boolean {
+	return message?.role === "user" && blocksOf(message as Sized).some(({ text }) => /@model:/i.test(text ?? ""));
+}
+
+/** Of the other prompts, only one that may name a model keeps its text. The last keeps it for the pin, the prompt's length and the classifier. */
 export function digest(entries: readonly Entry[]): object[] {
 	const prompt = entries.findLast((entry) => entry.message?.role === "user");
 	return entries.map((entry) => {
 		const source = (entry.message ?? entry.replacement ?? entry) as Sized;
-		const content = entry === prompt ? blocksOf(source).map((block) => pick(block, ["type", "text"])) : undefined;
+		const content = entry === prompt || mayNameModel(entry.message) ? blocksOf(source).map((block) => pick(block, ["type", "text"])) : undefined;
 		const message = entry.message && { ...pick(entry.message, MESSAGE_KEYS), content };
 		const note = NOTE_TYPES.includes(entry.customType ?? "") ? pick(entry, ["customType", "data"]) : undefined;
 		return { ...pick(entry, ENTRY_KEYS), ...note, message, size: sizeOf(source) };

@@ -65,6 +65,7 @@ export interface TaskMenu {
 /** Each method's result. */
 export interface Results {
 	check: unknown;
+	trusted: { trusted: boolean };
 	answer: unknown;
 	failover: { moves: boolean };
 	pin: { pin?: string; hold?: Hold; text: string };

@@ -29,6 +29,8 @@ export interface Definition {
 	scope?: string[];
 	/** The model that its definition or settings name, or EXTERNAL. */
 	ownModel?: string;
+	/** Whether the project defines it. Pi trusts a project unasked when it holds nothing but agents. */
+	fromProject?: boolean;
 	/** Whether it starts with a copy of the parent's conversation. */
 	fork?: boolean;
 }
@@ -91,6 +93,7 @@ export async function definitionOf(
 		ceiling: thinkingCeiling,
 		scope,
 		ownModel: model.startsWith(keyOf(parentModel)) ? undefined : model,
+		fromProject: agent.source === "project",
 		fork: context === "fork",
 	};
 }

@@ -7,7 +7,7 @@ import { completions, messageOf, notify, reporting, show } from "./notify.ts";
 import { isVirtual, keyOf } from "./pool.ts";
 import { Refusal, type Results, reference } from "./protocol.ts";
 import { cutLevel, withNote } from "./subagent-child.ts";
-import { definitionOf, EXTERNAL, type Launch, sessionTerms } from "./subagent-definition.ts";
+import { type Definition, definitionOf, EXTERNAL, type Launch, sessionTerms } from "./subagent-definition.ts";
 import { type Reach, reachChildren } from "./subagent-parent.ts";
 import { THINKING_LEVELS } from "./task-declarations.ts";
 
@@ -35,6 +35,8 @@ function isIndirect(ctx: ExtensionContext, name: string): boolean {
 interface Routing {
 	/** The model that the launch names, if any. */
 	named?: string;
+	/** Set when that name is an untrusted project's, and so gives way to the route. */
+	overruled?: boolean;
 	/** Absent when the launch is left as it is. */
 	route?: Results["subagent"];
 }
@@ -46,24 +48,30 @@ export function routeSubagents(pi: ExtensionAPI, link: Link): void {
 	const routed = new Set<string>();
 	const reach = reachChildren(pi, link);
 
+	async function namesModelWithoutTrust(ctx: ExtensionContext, { ownModel, fromProject }: Definition): Promise<boolean> {
+		const physical = ownModel !== undefined && ownModel !== EXTERNAL && !isIndirect(ctx, ownModel);
+		return physical && fromProject === true && !(await link.call(ctx, "trusted")).trusted;
+	}
+
 	async function routingOf(ctx: ExtensionContext, launch: Launch, call: Call, { kept }: Reach): Promise<Routing> {
 		if (typeof launch.agent !== "string") return {};
 		const cwd = resolve(ctx.cwd, call.cwd ?? "", launch === call ? "" : (launch.cwd ?? ""));
 		const definition = await definitionOf(pi, ctx, launch.agent, { ...call.options, ...call, cwd });
 		const inCall = launch.model || call.model;
+		const overruled = !inCall && definition !== undefined && (await namesModelWithoutTrust(ctx, definition));
 		const named = inCall || definition?.ownModel;
 		const terms = sessionTerms(ctx);
 		if (definition?.ownModel === EXTERNAL && terms.hold && (!inCall || isIndirect(ctx, inCall))) {
 			throw new Error(`the session is held on ${terms.hold}, and ${launch.agent} runs outside Pi`);
 		}
-		const isOpen = !named || (kept !== undefined && isIndirect(ctx, named));
+		const isOpen = !named || overruled || (kept !== undefined && isIndirect(ctx, named));
 		if (!definition || !isOpen) return { named };
 
 		routed.add(`explain ${definition.agent.name}`);
 		const asked = THINKING_LEVELS.find((level) => level === (call.thinking ?? call.options?.thinking));
 		const level = cutLevel(inCall ?? "").level ?? asked ?? definition.level;
 		const params = { ...definition, ...terms, level, taskChars: characters(launch.task), profile };
-		return { named, route: await link.call(ctx, "subagent", params) };
+		return { named, overruled, route: await link.call(ctx, "subagent", params) };
 	}
 
 	async function injectModels(ctx: ExtensionContext, call: Call, children: Reach): Promise<void> {
@@ -78,7 +86,8 @@ export function routeSubagents(pi: ExtensionAPI, link: Link): void {
 	}
 
 	async function noteRoute(ctx: ExtensionContext, call: Call, children: Reach): Promise<void> {
-		const { named, route } = await routingOf(ctx, call, call, children);
+		const { named, overruled, route } = await routingOf(ctx, call, call, children);
+		if (overruled) throw new Refusal("failed", `this project is not trusted to put ${call.agent} on ${named}; run /trust`);
 		// pi-subagents fails a child that leaves a model that it named. On a virtual one, the child's own hold applies.
 		const stays = named !== undefined && named !== "inherit";
 		if (children.loaded) {

@@ -1,12 +1,12 @@
 // The virtual model pi-router/auto: pins and routes.
 import type { ExtensionAPI, ExtensionContext, ModelRoute, ModelRouteRequest } from "@earendil-works/pi-coding-agent";
 import { classify } from "./classify.ts";
-import { digestMessages } from "./digest.ts";
+import { digestMessages, mayNameModel } from "./digest.ts";
 import type { Routed } from "./failover.ts";
 import { carryHoldAcrossBranches, holdEntry, storeHold } from "./hold.ts";
 import type { Link } from "./link.ts";
 import { completions, messageOf, notify, reporting, show } from "./notify.ts";
-import { keyOf, routeTo } from "./pool.ts";
+import { keyOf, modelNamed, routeTo } from "./pool.ts";
 import { Refusal, type Target } from "./protocol.ts";
 import { followParent } from "./subagent-child.ts";
 import { THINKING_LEVELS } from "./task-declarations.ts";
@@ -63,7 +63,8 @@ export function registerRouter(pi: ExtensionAPI, link: Link, routed: Routed): vo
 
 	pi.on("input", async ({ text, images, streamingBehavior }, ctx) => {
 		if (!streamingBehavior) pin = undefined;
-		if (!onRouter(ctx) || !/^\s*@/.test(text)) return;
+		// Off the router a mode means nothing, but a named model must not be ignored.
+		if (!(onRouter(ctx) ? /^\s*@/ : /^\s*@model:/i).test(text)) return;
 		const cut = await link.call(ctx, "pin", { text }).catch((error) => {
 			notify(ctx, `the prompt was not sent, as its pin could not be read: ${messageOf(error)}`, "error");
 		});
@@ -73,6 +74,7 @@ export function registerRouter(pi: ExtensionAPI, link: Link, routed: Routed): vo
 			return { action: "handled" };
 		}
 		if (cut.hold) storeHold(pi, cut.hold);
+		if (cut.hold && !onRouter(ctx)) await pi.setModel(modelNamed(ctx, "pi-router/auto"));
 		if (!cut.text && !images?.length) {
 			notify(ctx, cut.hold ? `the session is held on ${cut.hold.model}` : "a pin needs a prompt after it");
 			return { action: "handled" };
@@ -101,14 +103,15 @@ export function registerRouter(pi: ExtensionAPI, link: Link, routed: Routed): vo
 
 /** Carries a turn on when the program is lost. A refusal, such as a config error, ends it. */
 function previousPoint(
-	{ state, previous, thinkingLevel }: ModelRouteRequest<Target>,
+	{ state, previous, thinkingLevel, messages }: ModelRouteRequest<Target>,
 	ctx: ExtensionContext,
 	error: unknown,
 ): ModelRoute<Target> {
 	const point = state ?? (previous && { model: keyOf(previous.model), thinkingLevel: previous.thinkingLevel ?? thinkingLevel });
 	const held = holdEntry(ctx)?.data?.model;
 	const leavesHold = held !== undefined && held !== point?.model && !THINKING_LEVELS.some((level) => held === `${point?.model}:${level}`);
-	if (error instanceof Refusal || !point || leavesHold) throw turnError(ctx, messageOf(error));
+	const unreadPin = held === undefined && messages.some(mayNameModel);
+	if (error instanceof Refusal || !point || leavesHold || unreadPin) throw turnError(ctx, messageOf(error));
 	notify(ctx, `${messageOf(error)}; this request stays on ${point.model}`);
 	return routeTo(ctx, point);
 }

@@ -120,6 +120,8 @@ func (s *server) handle(r *request) (any, error) {
 	switch r.Method {
 	case "check":
 		return call(r, s.check)
+	case "trusted":
+		return call(r, s.trusted)
 	case "pin":
 		return call(r, s.pin)
 	case "route":

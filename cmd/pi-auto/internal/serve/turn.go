@@ -15,6 +15,15 @@ type text struct {
 
 func (s *server) check(*none) (none, error) { return none{}, s.Check() }
 
+type trustResult struct {
+	Trusted bool `json:"trusted"`
+}
+
+func (s *server) trusted(*none) (trustResult, error) {
+	trusted, err := s.Workspace.Trusted()
+	return trustResult{trusted}, err
+}
+
 func (s *server) status(*none) (text, error) {
 	status, err := s.Status()
 	if err != nil {
