@@ -8,9 +8,12 @@ import (
 )
 
 func TestNamesMatchWhole(t *testing.T) {
-	index := NewIndex(strings.Fields("gpt-5.4 gpt-5.4-nano claude-opus-4-8 grok-4.20 grok-4.5 deepseek-v4-flash gemini-3.1-pro"))
+	index := NewIndex(
+		strings.Fields("gpt-5.4 gpt-5.4-nano claude-opus-4-8 grok-4.20 grok-4.5 deepseek-v4-flash gemini-3.1-pro"),
+	)
 	for id, want := range map[string]string{
-		"gpt-5.4-2026-03-05": "gpt-5.4", "GPT-5.4": "gpt-5.4", "gpt-5.4-mini": "", "gpt-5.4-pro": "", "gpt-5.4-codex": "", "gpt-5.4:batch": "",
+		"gpt-5.4-2026-03-05": "gpt-5.4", "GPT-5.4": "gpt-5.4", "gpt-5.4-mini": "",
+		"gpt-5.4-pro": "", "gpt-5.4-codex": "", "gpt-5.4:batch": "",
 		"eu.anthropic.claude-opus-4-8":          "claude-opus-4-8",
 		"global.anthropic.claude-opus-4-8-v1:0": "claude-opus-4-8",
 		"claude-opus-4-8@20260501":              "claude-opus-4-8",
@@ -31,7 +34,10 @@ func TestNamesMatchWhole(t *testing.T) {
 }
 
 func FuzzANameMatchesItsOwnRow(f *testing.F) {
-	for _, seed := range []string{"", ".", "-v1", "@", "a/", "eu.anthropic.claude-opus-4-8-v1:0", "deepseek.v3.2", "5p1", "-20260101", "1-", "\xff1.2"} {
+	for _, seed := range []string{
+		"", ".", "-v1", "@", "a/", "eu.anthropic.claude-opus-4-8-v1:0", "deepseek.v3.2", "5p1", "-20260101",
+		"1-", "\xff1.2",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, id string) {

@@ -61,7 +61,8 @@ func cutRevision(name string, hosted bool) string {
 		return name
 	}
 	number, minor, hasMinor := strings.Cut(strings.TrimPrefix(name[dash+1:], "v"), ":")
-	if hasMinor && isNumber(number) && isNumber(minor) || hosted && name[dash:] == "-v1" && strings.ContainsAny(name[:dash], digits) {
+	if hasMinor && isNumber(number) && isNumber(minor) ||
+		hosted && name[dash:] == "-v1" && strings.ContainsAny(name[:dash], digits) {
 		return name[:dash]
 	}
 	return name

@@ -42,7 +42,11 @@ func FuzzAScoreStaysInItsMode(f *testing.F) {
 
 func TestAHugePromptIsCutToItsEnds(t *testing.T) {
 	question := Question("start"+strings.Repeat("é", 1_000_000)+"end<skill>rules</skill>", 10, false)
-	testkit.Equal(t, true, len(question) < 10_000 && strings.Contains(question, "\nstart") && strings.HasSuffix(question, "éend"))
+	testkit.Equal(
+		t,
+		true,
+		len(question) < 10_000 && strings.Contains(question, "\nstart") && strings.HasSuffix(question, "éend"),
+	)
 }
 
 func TestTheBreakerRestsAfterFailuresInARow(t *testing.T) {

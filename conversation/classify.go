@@ -48,7 +48,9 @@ func (c *Conversation) gradeOf(r *router.Router, outcome *ClassifierReply) *clas
 		return &grade
 	}
 	cause := cmp.Or(outcome.Error, "its reply names no mode")
-	c.NoticeOnce(fmt.Sprintf("the classifier %s failed, so the turn goes by its score: %.300s", r.Config.ClassifierModel, cause))
+	c.NoticeOnce(
+		fmt.Sprintf("the classifier %s failed, so the turn goes by its score: %.300s", r.Config.ClassifierModel, cause),
+	)
 	if _, open := c.breaker.NextTurn(); !open {
 		c.notice(fmt.Sprintf("the classifier keeps failing, and rests for %d turns", r.Config.Classifier.CooldownTurns))
 	}

@@ -159,7 +159,9 @@ func (c *Conversation) endTrial(r *router.Router, ending quota.Ending) {
 	trial := c.trouble.trial
 	c.remember(func(m *quota.Memory) { trial.End(m, r.Config.Quota, ending, c.Now) })
 	if ending == quota.FallbacksSpent && len(trial) > 1 && trial.Alike() {
-		c.notice(fmt.Sprintf("%s all failed, the last with %q. That points to the request or the network, so none is set aside",
-			strings.Join(trial.Models(), ", "), c.trouble.latest().Reason()))
+		c.notice(
+			fmt.Sprintf("%s all failed, the last with %q. That points to the request or the network, so none is set aside",
+				strings.Join(trial.Models(), ", "), c.trouble.latest().Reason()),
+		)
 	}
 }

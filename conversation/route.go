@@ -85,7 +85,9 @@ func (c *Conversation) report(r *router.Router, request *router.Request, d route
 	c.NoticeOnce(c.problems...)
 	changed := d.State != request.State
 	if need := r.NeedOf(request); d.Cause == router.FailedOver {
-		c.notice(fmt.Sprintf("%s failed (%s); the turn goes on with %s", request.State.Model, c.trouble.latest().Reason(), d.Route))
+		c.notice(
+			fmt.Sprintf("%s failed (%s); the turn goes on with %s", request.State.Model, c.trouble.latest().Reason(), d.Route),
+		)
 	} else if changed && !need.MetBy(d.Endpoint) {
 		c.notice(r.Caveat(&need, d.Choice))
 	}

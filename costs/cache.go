@@ -35,5 +35,9 @@ const (
 
 // Turn returns the expected dollars for a turn whose first request finds hit tokens cached.
 func (p *Prices) Turn(prompt, hit int) float64 {
-	return p.Request(Cached(prompt, hit, outputPerRequest)) + (requestsPerTurn-1)*p.Request(Cached(prompt, prompt, outputPerRequest))
+	return p.Request(
+		Cached(prompt, hit, outputPerRequest),
+	) + (requestsPerTurn-1)*p.Request(
+		Cached(prompt, prompt, outputPerRequest),
+	)
 }

@@ -49,7 +49,8 @@ func (r *Rates) Price(u Usage) float64 {
 	if write <= 0 {
 		write = r.Input
 	}
-	return (float64(u.Input)*r.Input + float64(u.CacheRead)*read + float64(u.CacheWrite)*write + float64(u.Output)*r.Output) / 1e6
+	prompt := float64(u.Input)*r.Input + float64(u.CacheRead)*read + float64(u.CacheWrite)*write
+	return (prompt + float64(u.Output)*r.Output) / 1e6
 }
 
 // Scaled returns the rates multiplied by factor.

@@ -17,5 +17,9 @@ func TestTheHighestTierPassedPricesTheWholeRequest(t *testing.T) {
 
 func TestACacheHoldsWhatItSawForItsLifetime(t *testing.T) {
 	cache := Cache{Tokens: 500}
-	testkit.Equal(t, []int{500, 300, 0}, []int{cache.Hit(900, 60_000, time.Minute), cache.Hit(300, 0, time.Minute), cache.Hit(900, 60_001, time.Minute)})
+	testkit.Equal(
+		t,
+		[]int{500, 300, 0},
+		[]int{cache.Hit(900, 60_000, time.Minute), cache.Hit(300, 0, time.Minute), cache.Hit(900, 60_001, time.Minute)},
+	)
 }

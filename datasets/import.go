@@ -43,9 +43,14 @@ func ParseImport(name string, text []byte) (Import, error) {
 		return Import{}, fmt.Errorf("%s: no score is above 1; write scores from 0 to 100, not as fractions", name)
 	}
 	switch {
-	case slices.ContainsFunc(parsed.Rows, func(row Row) bool { return row.CostPerTask > 0 || row.IndexCost > 0 && row.PriceBlended > 0 }):
+	case slices.ContainsFunc(parsed.Rows, func(row Row) bool {
+		return row.CostPerTask > 0 || row.IndexCost > 0 && row.PriceBlended > 0
+	}):
 	case slices.ContainsFunc(parsed.Rows, func(row Row) bool { return row.PriceBlended > 0 }):
-		parsed.Notes = append(parsed.Notes, "the table has token prices but no cost per task, so all efforts of a model cost the same and the best one wins")
+		parsed.Notes = append(
+			parsed.Notes,
+			"the table has token prices but no cost per task, so all efforts of a model cost the same and the best one wins",
+		)
 	default:
 		return Import{}, fmt.Errorf("%s: no row has a cost; fill in cost_per_task_usd or price_blended_usd_per_mtok", name)
 	}

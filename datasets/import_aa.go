@@ -74,10 +74,16 @@ func parseAAReply(name string, text []byte) (Import, error) {
 		parsed.Rows = append(parsed.Rows, row.plausible())
 	}
 	if left := len(reply.Data) - len(parsed.Rows); left > 0 {
-		parsed.Notes = append(parsed.Notes, fmt.Sprintf("left out %d of %d entries: no score, or a model and effort listed before", left, len(reply.Data)))
+		parsed.Notes = append(
+			parsed.Notes,
+			fmt.Sprintf("left out %d of %d entries: no score, or a model and effort listed before", left, len(reply.Data)),
+		)
 	}
 	if pages := reply.Pagination.TotalPages; pages > 1 {
-		parsed.Notes = append(parsed.Notes, fmt.Sprintf(`this is one page of %d; join their "data" lists to import every model`, pages))
+		parsed.Notes = append(
+			parsed.Notes,
+			fmt.Sprintf(`this is one page of %d; join their "data" lists to import every model`, pages),
+		)
 	}
 	return parsed, nil
 }

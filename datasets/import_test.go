@@ -28,7 +28,11 @@ func TestATableReadsTheSameAsSpreadsheetsSaveIt(t *testing.T) {
 		"model,effort,resolve_rate,cost_per_task_usd\n# new\n#m-1,high,90,1\nm-1.5,high,80.5,1.25\n",
 		"sep=\t\nmodel\teffort\tresolve_rate\tcost_per_task_usd\n m-1.5 \thigh\t80.5%\t$1.25",
 	} {
-		testkit.Equal(t, []Row{{Model: "m-1.5", Effort: model.High, Quality: 80.5, CostPerTask: 1.25}}, imported(t, text).Rows)
+		testkit.Equal(
+			t,
+			[]Row{{Model: "m-1.5", Effort: model.High, Quality: 80.5, CostPerTask: 1.25}},
+			imported(t, text).Rows,
+		)
 	}
 }
 
@@ -44,13 +48,24 @@ a,fireworks_ai/glm-5p1-high,another,True,50
 
 func TestAnAPIReplyGivesModelsAndEfforts(t *testing.T) {
 	parsed := imported(t, `{"data": [
-		{"name": "Made Up 2 (Adaptive Reasoning, Low Effort)", "slug": "made-up-2-low", "evaluations": {"artificial_analysis_intelligence_index": 40},
-			"artificial_analysis_intelligence_index_cost": {"cost_per_task": {"total_cost": 0.5}}, "performance_v3": {"mean_output_tokens_per_second": 90}},
-		{"name": "Made Up Max (Non-reasoning)", "slug": "made-up-max-non-reasoning", "evaluations": {"artificial_analysis_intelligence_index": 30},
+		{"name": "Made Up 2 (Adaptive Reasoning, Low Effort)", "slug": "made-up-2-low",
+		"evaluations": {"artificial_analysis_intelligence_index": 40},
+			"artificial_analysis_intelligence_index_cost": {"cost_per_task": {"total_cost": 0.5}},
+		"performance_v3": {"mean_output_tokens_per_second": 90}},
+		{"name": "Made Up Max (Non-reasoning)", "slug": "made-up-max-non-reasoning",
+		"evaluations": {"artificial_analysis_intelligence_index": 30},
 			"pricing": {"price_1m_input_tokens": 1, "price_1m_output_tokens": 5}},
-		{"name": "Unscored", "slug": "unscored", "evaluations": {"artificial_analysis_intelligence_index": null}}]}`)
+		{"name": "Unscored", "slug": "unscored",
+		"evaluations": {"artificial_analysis_intelligence_index": null}}]}`)
 	testkit.Equal(t, []Row{
-		{Model: "made-up-2", Effort: model.Low, Quality: 40, CostPerTask: 0.5, TPS: 90}, {Model: "made-up-max", Effort: model.Off, Quality: 30, PriceBlended: 2},
+		{
+			Model:       "made-up-2",
+			Effort:      model.Low,
+			Quality:     40,
+			CostPerTask: 0.5,
+			TPS:         90,
+		},
+		{Model: "made-up-max", Effort: model.Off, Quality: 30, PriceBlended: 2},
 	}, parsed.Rows)
 }
 
@@ -75,7 +90,8 @@ func TestABadTableIsRefusedWithItsPlace(t *testing.T) {
 func TestAnEditionOfVersionOneOpensWithScaledBands(t *testing.T) {
 	dir := t.TempDir()
 	testkit.Write(t, filepath.Join(dir, "mine.json"), `{"version": 1, "source": "ramp", "date": "2027-01-01", "rows": [
-		{"model": "m", "effort": "high", "quality": 75, "costPerTask": 2, "priceBlended": 3, "indexCost": 4, "tps": 5, "coding": 6, "agentic": 7}]}`)
+		{"model": "m", "effort": "high", "quality": 75, "costPerTask": 2, "priceBlended": 3,
+		"indexCost": 4, "tps": 5, "coding": 6, "agentic": 7}]}`)
 	library, err := Library{}.Open(dir)
 	testkit.Check(t, err)
 	editions, _, err := library.Select("ramp")

@@ -59,7 +59,10 @@ func (l Library) Select(name string) (editions []*Edition, bare bool, err error)
 	if err != nil {
 		return nil, false, err
 	}
-	editions = slices.DeleteFunc(l.Editions(source), func(e *Edition) bool { return !bare && !strings.EqualFold(e.Name, name) })
+	editions = slices.DeleteFunc(
+		l.Editions(source),
+		func(e *Edition) bool { return !bare && !strings.EqualFold(e.Name, name) },
+	)
 	if len(editions) == 0 {
 		return nil, bare, fmt.Errorf("this build has no %s tables; add one with `pi-auto datasets import FILE`", source.Name)
 	}

@@ -50,7 +50,8 @@ func (l Library) readEdition(path, name string) (*Edition, error) {
 		return nil, err
 	}
 	for _, known := range l.Imported {
-		if known.Name == name && os.SameFile(known.file, file) && known.file.ModTime().Equal(file.ModTime()) && known.file.Size() == file.Size() {
+		if known.Name == name && os.SameFile(known.file, file) && known.file.ModTime().Equal(file.ModTime()) &&
+			known.file.Size() == file.Size() {
 			return known, nil
 		}
 	}
@@ -78,8 +79,12 @@ func (l Library) readEdition(path, name string) (*Edition, error) {
 // of the same name only when told to.
 func Store(dir string, edition *Edition, replace bool) (string, error) {
 	name := edition.Name
-	if name == "" || len(name) > 64 || name[0] == '.' || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789.-_") != "" {
-		return "", fmt.Errorf("the edition's name %.70q must be at most 64 lower-case letters, digits, dots, dashes and underscores", name)
+	if name == "" || len(name) > 64 || name[0] == '.' ||
+		strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789.-_") != "" {
+		return "", fmt.Errorf(
+			"the edition's name %.70q must be at most 64 lower-case letters, digits, dots, dashes and underscores",
+			name,
+		)
 	}
 	if _, _, err := (Library{}).SourceOf(name); err == nil {
 		return "", fmt.Errorf("the name %q is taken by a bundled table", name)

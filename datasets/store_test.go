@@ -48,7 +48,14 @@ func TestOpeningAgainReadsOnlyWhatChanged(t *testing.T) {
 func BenchmarkOpen(b *testing.B) {
 	dir, rows := b.TempDir(), make([]Row, 600)
 	for i := range rows {
-		rows[i] = Row{Model: fmt.Sprint("model-", i), Quality: 64.77, CostPerTask: 26.5386, PriceBlended: 16, TPS: 112.8, Coding: 59.6}
+		rows[i] = Row{
+			Model:        fmt.Sprint("model-", i),
+			Quality:      64.77,
+			CostPerTask:  26.5386,
+			PriceBlended: 16,
+			TPS:          112.8,
+			Coding:       59.6,
+		}
 	}
 	for month := range 12 {
 		store(b, dir, fmt.Sprint("month-", month), rows)

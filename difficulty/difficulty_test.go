@@ -10,7 +10,10 @@ import (
 
 func TestScoreAndBuckets(t *testing.T) {
 	testkit.Near(t, 0.3*0.5+0.5*0.25+0.2, Weights{0.3, 0.5, 0.2}.Score(Signals{64_000, 390, 12}))
-	for score, want := range map[float64]frontier.Mode{0.299: frontier.Low, 0.30: frontier.Medium, 0.52: frontier.High, 0.74: frontier.Ultra, 1: frontier.Ultra} {
+	for score, want := range map[float64]frontier.Mode{
+		0.299: frontier.Low, 0.30: frontier.Medium, 0.52: frontier.High, 0.74: frontier.Ultra,
+		1: frontier.Ultra,
+	} {
 		testkit.Equal(t, want, Bucket(score))
 	}
 }
@@ -29,13 +32,18 @@ func TestSignalsCountFromTheLastReportedTokens(t *testing.T) {
 }
 
 func TestPromptLength(t *testing.T) {
-	for prompt, want := range map[string]int{"a\r\nb": 3, "é继": 4, "<skill name=\"x\">long</skill>\n\nhi": 2, "<skill>unclosed": 15} {
+	for prompt, want := range map[string]int{
+		"a\r\nb": 3, "é继": 4, "<skill name=\"x\">long</skill>\n\nhi": 2, "<skill>unclosed": 15,
+	} {
 		testkit.Equal(t, want, PromptLength(prompt))
 	}
 }
 
 func FuzzCuttingAPinLosesNothingElse(f *testing.F) {
-	for _, seed := range []string{"", "@", "@high", " @Ultra\tgo", "@highlight.ts", "@model:", "@model:a/b:low x", "@hİgh x", "<skill <skill>", "@low\u3000继续"} {
+	for _, seed := range []string{
+		"", "@", "@high", " @Ultra\tgo", "@highlight.ts", "@model:", "@model:a/b:low x", "@hİgh x",
+		"<skill <skill>", "@low\u3000继续",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, prompt string) {

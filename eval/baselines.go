@@ -79,7 +79,9 @@ func (p *Replay) shuffled(original *Picks) *Picks {
 	n := p.newPicks()
 	for i := range p.steps {
 		route := dealt[p.steps[i].turn]
-		need := p.router.NeedOf(&router.Request{History: p.steps[i].Before.History, Previous: router.Previous{Model: route.Key}})
+		need := p.router.NeedOf(
+			&router.Request{History: p.steps[i].Before.History, Previous: router.Previous{Model: route.Key}},
+		)
 		if !need.MetBy(route.Endpoint) {
 			route = original.at(i).Route
 		}

@@ -63,7 +63,8 @@ func (p *Replay) breakdown(n *Picks) Breakdown {
 		byRoute[n.numberAt[i]].Requests++
 		byRoute[n.numberAt[i]].Cost += cost
 		byTurn[s.turn] += cost
-		if before >= 0 && p.steps[before].session == s.session && (n.at(before).Endpoint != route.Endpoint || n.at(before).Level != route.Level) {
+		if before >= 0 && p.steps[before].session == s.session &&
+			(n.at(before).Endpoint != route.Endpoint || n.at(before).Level != route.Level) {
 			left := costs.Cache{Tokens: p.steps[before].Usage.Prompt(), At: p.steps[before].Time}
 			b.Switches++
 			b.SwitchCost += cost - p.cost(s, route.Route, max(hit, left.Hit(s.Usage.Prompt(), s.Time, route.CacheLifetime)))
@@ -87,7 +88,10 @@ func (p *Replay) breakdown(n *Picks) Breakdown {
 			b.UnpricedRequests += share.Requests
 		}
 	}
-	b.Models = slices.SortedFunc(maps.Values(byModel), func(a, b Share) int { return cmp.Or(b.Requests-a.Requests, strings.Compare(a.Name, b.Name)) })
+	b.Models = slices.SortedFunc(
+		maps.Values(byModel),
+		func(a, b Share) int { return cmp.Or(b.Requests-a.Requests, strings.Compare(a.Name, b.Name)) },
+	)
 	b.DearestTurns = p.dearest(byTurn)
 	return b
 }
@@ -104,7 +108,11 @@ func (p *Replay) dearest(byTurn []float64) []TurnCost {
 			at--
 		}
 		if t.counted > 0 && at < dearestShown {
-			dearest = slices.Insert(dearest, at, TurnCost{p.sessions[t.session].file.Path, max(int(t.line), 1), int(t.counted), byTurn[i]})
+			dearest = slices.Insert(
+				dearest,
+				at,
+				TurnCost{p.sessions[t.session].file.Path, max(int(t.line), 1), int(t.counted), byTurn[i]},
+			)
 			dearest = dearest[:min(len(dearest), dearestShown)]
 		}
 	}
@@ -116,7 +124,13 @@ func (p *Replay) trace(n *Picks, scores []float64) []TraceRow {
 	p.walk(n, func(i int, route *picked, hit int) {
 		if s := &p.steps[i]; s.counts {
 			rows = append(rows, TraceRow{
-				p.sessions[s.session].file.Path, int(s.Line), route.Key, route.Level.String(), route.ModeName(), scores[i], p.cost(s, route.Route, hit),
+				p.sessions[s.session].file.Path,
+				int(s.Line),
+				route.Key,
+				route.Level.String(),
+				route.ModeName(),
+				scores[i],
+				p.cost(s, route.Route, hit),
 			})
 		}
 	})

@@ -19,7 +19,12 @@ type decider struct {
 
 // run decides every reply of a session in turn. A decision sees the moment
 // before its reply and the router's own earlier choices, and nothing else.
-func (d *decider) run(r *router.Router, replies []transcript.Reply, zone *time.Location, decided func(reply int, decision *router.Decision)) error {
+func (d *decider) run(
+	r *router.Router,
+	replies []transcript.Reply,
+	zone *time.Location,
+	decided func(reply int, decision *router.Decision),
+) error {
 	d.states = d.states[:0]
 	var request router.Request
 	var decision router.Decision
@@ -66,7 +71,12 @@ func applyNotes(r *router.Router, notes *transcript.Notes, request *router.Reque
 }
 
 // decide fills n with the choices of each session's router. decided, if set, sees each decision.
-func (p *Replay) decide(d *decider, routerOf func(session int) *router.Router, n *Picks, decided func(int, *router.Decision)) error {
+func (p *Replay) decide(
+	d *decider,
+	routerOf func(session int) *router.Router,
+	n *Picks,
+	decided func(int, *router.Decision),
+) error {
 	n.reset()
 	for i, span := range p.sessions {
 		err := d.run(routerOf(i), span.file.Replies, p.options.Zone, func(reply int, decision *router.Decision) {

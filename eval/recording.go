@@ -125,10 +125,14 @@ func (b *billSum) add(reply *transcript.Reply) {
 		return
 	}
 	b.total += reply.Bill.Total
-	b.tokens.Input, b.dollars.Input = b.tokens.Input+reply.Usage.Input, b.dollars.Input+reply.Bill.Input
-	b.tokens.Output, b.dollars.Output = b.tokens.Output+reply.Usage.Output, b.dollars.Output+reply.Bill.Output
-	b.tokens.CacheRead, b.dollars.CacheRead = b.tokens.CacheRead+reply.Usage.CacheRead, b.dollars.CacheRead+reply.Bill.CacheRead
-	b.tokens.CacheWrite, b.dollars.CacheWrite = b.tokens.CacheWrite+reply.Usage.CacheWrite, b.dollars.CacheWrite+reply.Bill.CacheWrite
+	b.tokens.Input += reply.Usage.Input
+	b.dollars.Input += reply.Bill.Input
+	b.tokens.Output += reply.Usage.Output
+	b.dollars.Output += reply.Bill.Output
+	b.tokens.CacheRead += reply.Usage.CacheRead
+	b.dollars.CacheRead += reply.Bill.CacheRead
+	b.tokens.CacheWrite += reply.Usage.CacheWrite
+	b.dollars.CacheWrite += reply.Bill.CacheWrite
 }
 
 // rates returns the rates that the bills imply. Bills with only a total give one rate for all tokens.

@@ -87,7 +87,8 @@ type Recorded struct {
 	Unpriced int `json:"unpriced"`
 }
 
-// NewReplay prepares sessions for the router's pool. They come oldest first, so that a request is met before its copies.
+// NewReplay prepares sessions for the router's pool. They come oldest first, so that a request is met before its
+// copies.
 func NewReplay(sessions []*transcript.Session, r *router.Router, options Options) (*Replay, error) {
 	p := &Replay{router: r, options: options}
 	replies := 0

@@ -100,7 +100,16 @@ func TestADecisionCannotSeeTheFuture(t *testing.T) {
 		rules := r.Config.Rules
 		rules.Escalation = &router.Escalation{AfterRequests: rapid.IntRange(1, 24).Draw(t, "after"), Mode: frontier.High}
 		rules.ContextCap = &router.ContextCap{AboveTokens: 1000 * rapid.IntRange(1, 250).Draw(t, "cap")}
-		rules.FollowUp, rules.Weights.LastUserLen = rapid.Bool().Draw(t, "followUp"), rapid.Float64Range(0, 2).Draw(t, "weight")
+		rules.FollowUp, rules.Weights.LastUserLen = rapid.Bool().Draw(
+			t,
+			"followUp",
+		), rapid.Float64Range(
+			0,
+			2,
+		).Draw(
+			t,
+			"weight",
+		)
 		tried := r.WithRules(rules)
 		seed, past := rapid.Uint64().Draw(t, "seed"), rapid.IntRange(1, 60).Draw(t, "past")
 		picksWith := func(future func(*madeup.Session)) string {
@@ -109,7 +118,14 @@ func TestADecisionCannotSeeTheFuture(t *testing.T) {
 			file, err := new(session.Reader).Read("s", s)
 			var picks []string
 			if err == nil {
-				err = new(decider).run(tried, file.Replies, time.UTC, func(_ int, d *router.Decision) { picks = append(picks, d.String()) })
+				err = new(
+					decider,
+				).run(
+					tried,
+					file.Replies,
+					time.UTC,
+					func(_ int, d *router.Decision) { picks = append(picks, d.String()) },
+				)
 			}
 			if err != nil {
 				t.Fatal(err)

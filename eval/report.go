@@ -11,7 +11,8 @@ import (
 )
 
 // EstimateNote goes wherever a replay's quality is shown.
-const EstimateNote = "Quality is an estimate from benchmark scores and turn lengths: no other model was run on these turns."
+const EstimateNote = "Quality is an estimate from benchmark scores and turn lengths: " +
+	"no other model was run on these turns."
 
 // The ends of the range of slopes that public runs suggest.
 var slopeRange = [...]float64{0.2, 2.4}

@@ -12,7 +12,12 @@ import (
 // Resume returns the request for a user turn at a moment of a recorded
 // session. Its state is the one stored there, else the one that the router
 // would have had.
-func Resume(r *router.Router, moment *transcript.Moment, replies []transcript.Reply, now time.Time) (router.Request, error) {
+func Resume(
+	r *router.Router,
+	moment *transcript.Moment,
+	replies []transcript.Reply,
+	now time.Time,
+) (router.Request, error) {
 	request := router.RequestAt(moment, replies, now)
 	request.Reason, request.Thinking = router.UserTurn, cmp.Or(request.Thinking, request.Previous.Level)
 	if moment.State != nil {

@@ -116,7 +116,9 @@ func (m *Model) Levels() Levels {
 	}
 	var levels Levels
 	given := m.ThinkingLevelMap
-	for i, mapping := range [...]Mapping{given.Off, given.Minimal, given.Low, given.Medium, given.High, given.XHigh, given.Max} {
+	for i, mapping := range [...]Mapping{
+		given.Off, given.Minimal, given.Low, given.Medium, given.High, given.XHigh, given.Max,
+	} {
 		if level := Off + Level(i); mapping == Mapped || mapping == Unmentioned && level <= High {
 			levels |= 1 << level
 		}
@@ -128,7 +130,11 @@ func (m *Model) Levels() Levels {
 // "openai-codex-2", and any other provider as it is.
 func BaseProvider(provider string) string {
 	const codex = "openai-codex"
-	if number, ok := strings.CutPrefix(provider, codex+"-"); ok && number != "" && strings.Trim(number, "0123456789") == "" {
+	if number, ok := strings.CutPrefix(
+		provider,
+		codex+"-",
+	); ok && number != "" &&
+		strings.Trim(number, "0123456789") == "" {
 		return codex
 	}
 	return provider

@@ -9,10 +9,15 @@ import (
 
 func TestAPoolMayBeTypedOrWrittenByAScript(t *testing.T) {
 	pool, err := ParsePool("p", []byte(`[ // mine
-		{"provider": "a", "id": "b", "contextWindow": 32000.0, "reasoning": true, "thinkingLevelMap": {"off": null}, "headers": {"x": "y"},},
+		{"provider": "a", "id": "b", "contextWindow": 32000.0, "reasoning": true,
+		"thinkingLevelMap": {"off": null}, "headers": {"x": "y"},},
 	]`))
 	testkit.Check(t, err)
-	testkit.Equal(t, []Model{{Provider: "a", ID: "b", ContextWindow: 32_000, Reasoning: true, ThinkingLevelMap: LevelMap{Off: Removed}}}, pool)
+	testkit.Equal(
+		t,
+		[]Model{{Provider: "a", ID: "b", ContextWindow: 32_000, Reasoning: true, ThinkingLevelMap: LevelMap{Off: Removed}}},
+		pool,
+	)
 }
 
 func TestABadPoolIsRefusedWithItsPlace(t *testing.T) {

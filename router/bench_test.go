@@ -33,7 +33,11 @@ func BenchmarkDecide(b *testing.B) {
 				request.History.AddResponse(difficulty.Content{}, 90_000, 400)
 			}
 			request.History.AddPrompt(difficulty.Content{Chars: 400}, 400)
-			request.Previous = router.Previous{Model: "openai/gpt-6.3-astra", Level: model.High, Cache: costs.Cache{Tokens: 90_000, At: request.Now.UnixMilli()}}
+			request.Previous = router.Previous{
+				Model: "openai/gpt-6.3-astra",
+				Level: model.High,
+				Cache: costs.Cache{Tokens: 90_000, At: request.Now.UnixMilli()},
+			}
 			run(fmt.Sprint("turn/messages=", messages), func() error {
 				_, err := r.Decide(&request)
 				return err

@@ -30,7 +30,11 @@ func (r *Router) weighCache(request *Request, need *Need, state *State, draft Ch
 	if draft.How == fromModeModels && !down {
 		return Weighing{}, false
 	}
-	w := Weighing{Warm: warm, StayBill: turnBill(request, need, warm, warm), SwitchBill: turnBill(request, need, draft.Route, warm)}
+	w := Weighing{
+		Warm:       warm,
+		StayBill:   turnBill(request, need, warm, warm),
+		SwitchBill: turnBill(request, need, draft.Route, warm),
+	}
 	w.Stay = w.StayBill <= w.SwitchBill
 	if down {
 		tooSoon := request.Reason == UserTurn && state.Since > 0 && state.Turn-state.Since < settings.MinTurnsBetweenSwitches
@@ -65,7 +69,8 @@ func (r *Router) warmRoute(request *Request, need *Need) (Route, bool) {
 // router could have picked it itself. A model that is not in the pool has no route.
 func (r *Router) routeOf(key string, level model.Level) (Route, bool) {
 	for _, named := range &r.modeRoutes {
-		if named.Point != nil && named.Key == key && (named.Level == level || named.Level == model.NoLevel && named.runsAt(level)) {
+		if named.Point != nil && named.Key == key &&
+			(named.Level == level || named.Level == model.NoLevel && named.runsAt(level)) {
 			return named.In(level), true
 		}
 	}

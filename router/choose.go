@@ -105,12 +105,19 @@ func (r *Router) chooseAmong(need *Need, goal Goal, usable func(*Point) bool) (C
 		return Choice{Route: named.In(need.Thinking), How: fromModeModels}, true
 	}
 	var buffer [32]frontier.Point
-	front := frontier.Of(buffer[:0], r.ranked(need.Now), func(point frontier.Point) bool { return usable(r.Points[point.Index]) })
+	front := frontier.Of(
+		buffer[:0],
+		r.ranked(need.Now),
+		func(point frontier.Point) bool { return usable(r.Points[point.Index]) },
+	)
 	if len(front) == 0 {
 		return Choice{}, false
 	}
 	if goal.Kind == Cheapest {
-		return Choice{Route: r.Points[frontier.Reaching(front, r.UsableQuality()).Index].Route(need.Thinking), How: cheapestUsable}, true
+		return Choice{
+			Route: r.Points[frontier.Reaching(front, r.UsableQuality()).Index].Route(need.Thinking),
+			How:   cheapestUsable,
+		}, true
 	}
 	picked, rule := frontier.Pick(front, r.aimOf(goal))
 	choice := Choice{Route: r.Points[picked.Index].Route(need.Thinking), Rule: rule}
@@ -124,7 +131,11 @@ func (r *Router) chooseAmong(need *Need, goal Goal, usable func(*Point) bool) (C
 
 // aimOf returns a goal in the edition's own figures.
 func (r *Router) aimOf(goal Goal) frontier.Aim {
-	aim := frontier.Aim{Mode: goal.Mode, Floor: r.Edition.Bands.Floor(goal.Mode, goal.Position), Willingness: r.willingness[goal.Mode]}
+	aim := frontier.Aim{
+		Mode:        goal.Mode,
+		Floor:       r.Edition.Bands.Floor(goal.Mode, goal.Position),
+		Willingness: r.willingness[goal.Mode],
+	}
 	if goal.Kind == BestOfMode {
 		aim.Floor = math.Inf(1)
 	}

@@ -110,7 +110,13 @@ func DefaultConfig() Config {
 			FollowUp:   true,
 			CacheAware: CacheAware{Enabled: true, DowngradeMarginUsd: 0.001, MinTurnsBetweenSwitches: 1},
 		},
-		Quota:      quota.Settings{Enabled: true, ReserveRatio: 0.05, InTurnRetry: true, MaxRetries: 2, DefaultCooldownMs: 600_000},
+		Quota: quota.Settings{
+			Enabled:           true,
+			ReserveRatio:      0.05,
+			InTurnRetry:       true,
+			MaxRetries:        2,
+			DefaultCooldownMs: 600_000,
+		},
 		Classifier: classifier.Settings{Enabled: true, TimeoutMs: 3000, FailureThreshold: 3, CooldownTurns: 20},
 	}
 }

@@ -145,7 +145,8 @@ func (r *Router) continueTurn(request *Request, need *Need, d *Decision) error {
 	if err := r.chooseFor(request, need, d); err != nil {
 		return err
 	}
-	pointless := d.Cause == escalated && (d.Quality <= current.Quality || current.Mode >= state.Target && d.How != fromModeModels)
+	pointless := d.Cause == escalated &&
+		(d.Quality <= current.Quality || current.Mode >= state.Target && d.How != fromModeModels)
 	if serves && (pointless || need.obstacles(d.Endpoint) != 0) {
 		d.Choice = Choice{Route: current, How: keptForTurn}
 	}
@@ -202,6 +203,10 @@ func (r *Router) NoPoints() error {
 	case !slices.ContainsFunc(r.Endpoints, func(e *Endpoint) bool { return !e.Filtered }):
 		return errors.New("modelFilter leaves no model in the pool")
 	}
-	return fmt.Errorf("no allowed model has a score in %s; run /login in Pi for another provider, set capabilitySource to an edition that `pi-auto frontier` names, "+
-		`or give a model an "intelligence" or a "capabilityMode" under modelOverrides`, r.Edition.Name)
+	return fmt.Errorf(
+		"no allowed model has a score in %s; run /login in Pi for another provider, "+
+			"set capabilitySource to an edition that `pi-auto frontier` names, "+
+			`or give a model an "intelligence" or a "capabilityMode" under modelOverrides`,
+		r.Edition.Name,
+	)
 }

@@ -63,7 +63,8 @@ func TestShortFollowUpsKeepTheModeAndThenFall(t *testing.T) {
 }
 
 func TestOnlyTheUsersOwnWordsMakeAPromptLong(t *testing.T) {
-	english := "The order service charges twice under high concurrency; find the root cause and fix transaction and retry logic. "
+	english := "The order service charges twice under high concurrency; " +
+		"find the root cause and fix transaction and retry logic. "
 	for prompt, want := range map[string]string{
 		`<skill name="style" location="/x">` + ofLength(2000) + "</skill>\n\nprint the current branch": "acme/small",
 		"<system-reminder>" + ofLength(2000) + "</system-reminder> print the current branch":           "acme/small",
@@ -89,8 +90,10 @@ func TestAWarmCacheHoldsOnlyWhileThatIsCheaper(t *testing.T) {
 		{`{}`, ofLength(200), cold, "acme/mid"},
 		{`{"cacheAware": false}`, ofLength(200), 40 * time.Second, "acme/mid"},
 		{`{"modelOverrides": {"mid": {"costCoef": 0.1}}}`, ofLength(200), 40 * time.Second, "acme/mid"},
-		{`{"modelOverrides": {"mid": {"costCoef": 0.1}}, "cacheAware": {"minTurnsBetweenSwitches": 2}}`, ofLength(200), 0, "orbit/big"},
-		{`{"modelOverrides": {"mid": {"costCoef": 0.1}}, "cacheAware": {"downgradeMarginUsd": 5}}`, ofLength(200), 0, "orbit/big"},
+		{`{"modelOverrides": {"mid": {"costCoef": 0.1}}, "cacheAware": ` +
+			`{"minTurnsBetweenSwitches": 2}}`, ofLength(200), 0, "orbit/big"},
+		{`{"modelOverrides": {"mid": {"costCoef": 0.1}}, "cacheAware": ` +
+			`{"downgradeMarginUsd": 5}}`, ofLength(200), 0, "orbit/big"},
 		{`{}`, ofLength(1200), 40 * time.Second, "orbit/top"},
 	} {
 		c := talk(t, routertest.New(t, pool, madeup.Config, test.config))
@@ -102,7 +105,13 @@ func TestAWarmCacheHoldsOnlyWhileThatIsCheaper(t *testing.T) {
 }
 
 func TestATurnMovesOnlyWhenItCannotServeOrEscalates(t *testing.T) {
-	c := talk(t, routertest.MadeUp(t, `{"escalation": {"afterRequests": 4, "mode": "high"}, "contextCap": {"aboveTokens": 150000, "mode": "medium"}}`))
+	c := talk(
+		t,
+		routertest.MadeUp(
+			t,
+			`{"escalation": {"afterRequests": 4, "mode": "high"}, "contextCap": {"aboveTokens": 150000, "mode": "medium"}}`,
+		),
+	)
 	c.say("look")
 	before := c.State
 	testkit.Equal(t, "acme/small", c.answer(9_000, 0).fail("acme/small", 500).decide(router.Continuation))
@@ -116,7 +125,10 @@ func TestATurnMovesOnlyWhenItCannotServeOrEscalates(t *testing.T) {
 
 func TestPins(t *testing.T) {
 	r := routertest.MadeUp(t, `{"modelFilter": {"exclude": ["top"]}, "escalation": {"afterRequests": 1, "mode": "high"}}`)
-	for prompt, want := range map[string]string{"@HIGH x": "orbit/big", "@highlight.ts": "acme/small", "x @high": "acme/small", "@ultra x": "orbit/big", "@model:orbit/top x": "orbit/top"} {
+	for prompt, want := range map[string]string{
+		"@HIGH x": "orbit/big", "@highlight.ts": "acme/small", "x @high": "acme/small",
+		"@ultra x": "orbit/big", "@model:orbit/top x": "orbit/top",
+	} {
 		testkit.Equal(t, want, talk(t, r).say(prompt))
 	}
 	c := talk(t, r)
@@ -162,11 +174,16 @@ func TestSteeringAPinnedTurnKeepsThePin(t *testing.T) {
 func TestOneModelsTroubleSparesItsSiblings(t *testing.T) {
 	testkit.Equal(t, "orbit/big", talk(t, routertest.MadeUp(t)).fail("orbit/top", 529).say("@ultra x"))
 	testkit.Equal(t, "acme/mid", talk(t, routertest.MadeUp(t)).fail("orbit/top", 429).say("@ultra x"))
-	testkit.Equal(t, "orbit/big", talk(t, routertest.MadeUp(t, `{"modelFilter": {"exclude": ["acme"]}}`)).fail("orbit/top", 429).say("@ultra x"))
+	testkit.Equal(
+		t,
+		"orbit/big",
+		talk(t, routertest.MadeUp(t, `{"modelFilter": {"exclude": ["acme"]}}`)).fail("orbit/top", 429).say("@ultra x"),
+	)
 }
 
 func TestNoFallbackLeavesTheFilterOrAPin(t *testing.T) {
-	for config, prompt := range map[string]string{`{"modelFilter": {"include": ["acme/small"]}}`: "hi", `{}`: "@model:acme/small hi"} {
+	for config, prompt := range map[string]string{`{"modelFilter": {"include": ` +
+		`["acme/small"]}}`: "hi", `{}`: "@model:acme/small hi"} {
 		c := talk(t, routertest.MadeUp(t, config)).fail("acme/small", 429)
 		testkit.Equal(t, "acme/small", c.say(prompt))
 		testkit.Mentions(t, c.reason, "cooling down until 2026-12-01T09:10:00Z")
@@ -202,7 +219,12 @@ func TestDirectCallsTakeTheWarmPointElseTheCheapest(t *testing.T) {
 
 func TestModeModelsWinWhenTheyCanServe(t *testing.T) {
 	pool := append(madeup.Pool(), madeup.Model("home", "local:7b", 0, 0, 20_000))
-	r := routertest.New(t, pool, madeup.Config, `{"modeModels": {"low": "home/local:7b", "high": "orbit/top:low", "ultra": "orbit/none"}}`)
+	r := routertest.New(
+		t,
+		pool,
+		madeup.Config,
+		`{"modeModels": {"low": "home/local:7b", "high": "orbit/top:low", "ultra": "orbit/none"}}`,
+	)
 	testkit.Equal(t, "home/local:7b", talk(t, r).say("hi"))
 	testkit.Equal(t, "acme/small", talk(t, r).fail("home/local:7b", 500).say("hi"))
 	c := talk(t, r)
@@ -217,7 +239,10 @@ func TestProfilesRankInsideTheMode(t *testing.T) {
 		"mid": {"tps": 50, "scores": {"coding": 40, "agentic": 60}},
 		"swift": {"intelligence": 77, "tps": 300, "scores": {"coding": 50, "agentic": 30}},
 		"big": {"tps": 900}}}`)
-	for profile, want := range map[classifier.Work]string{classifier.Balanced: "acme/mid", classifier.Fast: "zenith/swift", classifier.Coder: "zenith/swift", classifier.Deep: "acme/mid"} {
+	for profile, want := range map[classifier.Work]string{
+		classifier.Balanced: "acme/mid", classifier.Fast: "zenith/swift", classifier.Coder: "zenith/swift",
+		classifier.Deep: "acme/mid",
+	} {
 		c := talk(t, r)
 		c.Grade = &classifier.Grade{Mode: frontier.Medium, Work: profile, Score: 0.3}
 		testkit.Equal(t, want, c.say("hi"))
@@ -244,11 +269,27 @@ func TestTheLevelShownIsTheLevelUsed(t *testing.T) {
 }
 
 func TestAStoredStateOfVersionOneOpens(t *testing.T) {
-	state, ok := router.ParseState([]byte(`{"version":1,"turn":3,"model":"orbit/big","thinkingLevel":"high","since":2,"targetMode":"high","position":0.5,` +
-		`"score":0.6,"followUp":true,"pin":"@high","classified":true,"verdict":{"mode":"high","profile":"coder","score":0.6},"retries":1}`))
+	state, ok := router.ParseState(
+		[]byte(
+			`{"version":1,"turn":3,"model":"orbit/big","thinkingLevel":"high","since":2,"targetMode":"high","position":0.5,` +
+				`"score":0.6,"followUp":true,"pin":"@high","classified":true,"verdict":{"mode":"high","profile":"coder",` +
+				`"score":0.6},"retries":1}`,
+		),
+	)
 	testkit.Equal(t, true, ok)
 	testkit.Equal(t, router.State{
-		Version: router.StateVersion, Turn: 3, Model: "orbit/big", Level: model.High, Since: 2, Target: frontier.High, Position: 0.5, Score: 0.6, FollowUp: true,
-		Pin: "@high", Classified: true, Grade: classifier.Grade{Mode: frontier.High, Work: classifier.Coder, Score: 0.6}, Retries: 1,
+		Version:    router.StateVersion,
+		Turn:       3,
+		Model:      "orbit/big",
+		Level:      model.High,
+		Since:      2,
+		Target:     frontier.High,
+		Position:   0.5,
+		Score:      0.6,
+		FollowUp:   true,
+		Pin:        "@high",
+		Classified: true,
+		Grade:      classifier.Grade{Mode: frontier.High, Work: classifier.Coder, Score: 0.6},
+		Retries:    1,
 	}, state)
 }

@@ -33,7 +33,11 @@ func Example() {
 
 // The caller passes each decision's state to the next request.
 func ExampleRouter_Decide() {
-	config, err := router.DefaultConfig().Merge("inline", []byte(`{"escalation": {"afterRequests": 2, "mode": "high"}}`), datasets.Library{})
+	config, err := router.DefaultConfig().Merge(
+		"inline",
+		[]byte(`{"escalation": {"afterRequests": 2, "mode": "high"}}`),
+		datasets.Library{},
+	)
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -28,7 +28,9 @@ func TestGeminiTakesOverATurnOnlyBeforeItsToolCalls(t *testing.T) {
 
 func TestBedrockIsReachedThroughTheUsersOwnProfiles(t *testing.T) {
 	pool := catalog.Models(func(provider string) bool { return provider == "amazon-bedrock" })
-	for region, want := range map[string]string{"": "global.", "eu-west-1": "global. eu.", "ap-southeast-2": "global. au."} {
+	for region, want := range map[string]string{
+		"": "global.", "eu-west-1": "global. eu.", "ap-southeast-2": "global. au.",
+	} {
 		config := router.DefaultConfig()
 		config.Host.CloudRegion, config.ModelFilter.Include = region, []string{"claude-haiku-5-5"}
 		r, err := router.New(config, pool, datasets.Library{})
@@ -38,7 +40,14 @@ func TestBedrockIsReachedThroughTheUsersOwnProfiles(t *testing.T) {
 		for _, fallback := range r.FallbacksOf(&c.Request, c.last) {
 			picks = append(picks, fallback.Key)
 		}
-		prefixes := strings.NewReplacer("amazon-bedrock/", "", "anthropic.claude-haiku-5-5", "").Replace(strings.Join(picks, " "))
+		prefixes := strings.NewReplacer(
+			"amazon-bedrock/",
+			"",
+			"anthropic.claude-haiku-5-5",
+			"",
+		).Replace(
+			strings.Join(picks, " "),
+		)
 		testkit.Equal(t, want, prefixes)
 	}
 	onlyEurope := routertest.New(t, pool, `{"modelFilter": {"include": ["eu.anthropic.claude-haiku-5-5"]}}`)

@@ -19,7 +19,12 @@ func (f Filter) Empty() bool { return len(f.Include)+len(f.Exclude) == 0 }
 
 // apply marks the endpoints that the filter bars, and warns of idle terms.
 func (f Filter) apply(endpoints []*Endpoint) []string {
-	included, idleIncludes := matching("include", f.Include, endpoints, func(term string) matcher { return admits(term, endpoints) })
+	included, idleIncludes := matching(
+		"include",
+		f.Include,
+		endpoints,
+		func(term string) matcher { return admits(term, endpoints) },
+	)
 	excluded, idleExcludes := matching("exclude", f.Exclude, endpoints, inKey)
 	for i, e := range endpoints {
 		e.Filtered = e.Filtered || excluded[i] || len(f.Include) > 0 && !included[i]
@@ -38,7 +43,12 @@ func (f Filter) narrow(endpoints []*Endpoint) []string {
 type matcher func(*Endpoint) bool
 
 // matching says which endpoints any of a list's terms match.
-func matching(list string, terms []string, endpoints []*Endpoint, matcherOf func(term string) matcher) (matched []bool, warnings []string) {
+func matching(
+	list string,
+	terms []string,
+	endpoints []*Endpoint,
+	matcherOf func(term string) matcher,
+) (matched []bool, warnings []string) {
 	matched = make([]bool, len(endpoints))
 	for _, term := range terms {
 		term = strings.ToLower(strings.TrimSpace(term))
@@ -64,7 +74,8 @@ func inKey(term string) matcher {
 func admits(term string, endpoints []*Endpoint) matcher {
 	provider, id, hasID := strings.Cut(term, "/")
 	atProvider := func(e *Endpoint) bool { return strings.Contains(strings.ToLower(e.Model.Provider), provider) }
-	namesProvider := provider != "" && (slices.Contains(catalog.Providers(), provider) || slices.ContainsFunc(endpoints, atProvider))
+	namesProvider := provider != "" &&
+		(slices.Contains(catalog.Providers(), provider) || slices.ContainsFunc(endpoints, atProvider))
 	switch {
 	case !namesProvider:
 		return inKey(term)
@@ -72,6 +83,7 @@ func admits(term string, endpoints []*Endpoint) matcher {
 		return atProvider
 	}
 	return func(e *Endpoint) bool {
-		return strings.HasSuffix(strings.ToLower(e.Model.Provider), provider) && strings.HasPrefix(strings.ToLower(e.Model.ID), id)
+		return strings.HasSuffix(strings.ToLower(e.Model.Provider), provider) &&
+			strings.HasPrefix(strings.ToLower(e.Model.ID), id)
 	}
 }

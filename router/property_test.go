@@ -18,7 +18,10 @@ import (
 
 func drawRequest(t *rapid.T) router.Request {
 	request := router.Request{Now: madeup.Morning}
-	request.History.AddPrompt(difficulty.Content{Images: rapid.IntRange(0, 1).Draw(t, "images")}, rapid.IntRange(0, 1500).Draw(t, "length"))
+	request.History.AddPrompt(
+		difficulty.Content{Images: rapid.IntRange(0, 1).Draw(t, "images")},
+		rapid.IntRange(0, 1500).Draw(t, "length"),
+	)
 	request.History.SetContextTokens(1000 * rapid.IntRange(0, 400).Draw(t, "context"))
 	if cooling := rapid.IntRange(0, 5).Draw(t, "cooling"); cooling < 3 {
 		request.Cooldowns = quota.Cooldowns{{Target: fmt.Sprint("p", cooling), Until: madeup.Morning.AddDate(0, 0, 1)}}
@@ -44,7 +47,8 @@ func TestNoFrontierPointIsDominated(t *testing.T) {
 		}
 		for _, point := range front {
 			for _, other := range r.Points {
-				if other.Quality >= point.Quality && other.Cost(now) <= point.Cost(now) && (other.Quality > point.Quality || other.Cost(now) < point.Cost(now)) {
+				if other.Quality >= point.Quality && other.Cost(now) <= point.Cost(now) &&
+					(other.Quality > point.Quality || other.Cost(now) < point.Cost(now)) {
 					t.Fatalf("%s beats %s", other.Key, point.Key)
 				}
 			}
@@ -98,10 +102,15 @@ func TestAFilteredModelIsNeverPicked(t *testing.T) {
 		pool, layers := routertest.DrawPool(t)
 		barred := pool[0]
 		pool = append(pool, madeup.Model("other", "allowed", 5, 20, 32_000))
-		r := routertest.New(t, pool, append(layers, fmt.Sprintf(`{"modelFilter": {"exclude": [%q]}, "modelOverrides": {"allowed": {"intelligence": 40}},
-			"modeModels": {"low": %[2]q, "high": %[2]q}, "classifierModel": %[2]q, "escalation": {"afterRequests": 1, "mode": "high"}}`, barred.Provider, barred.Key()))...)
+		r := routertest.New(
+			t,
+			pool,
+			append(layers, fmt.Sprintf(`{"modelFilter": {"exclude": [%q]}, "modelOverrides": {"allowed": {"intelligence": 40}},
+			"modeModels": {"low": %[2]q, "high": %[2]q}, "classifierModel": %[2]q,
+			"escalation": {"afterRequests": 1, "mode": "high"}}`, barred.Provider, barred.Key()))...)
 		request := drawRequest(t)
-		request.Previous.Model, request.Previous.Cache.Tokens, request.Previous.Cache.At = barred.Key(), 50_000, request.Now.UnixMilli()
+		request.Previous.Model = barred.Key()
+		request.Previous.Cache.Tokens, request.Previous.Cache.At = 50_000, request.Now.UnixMilli()
 		request.State = router.State{Version: 1, Turn: 1, Model: barred.Key()}
 		for range 6 {
 			request.Reason = router.Reason(rapid.IntRange(0, 3).Draw(t, "reason"))

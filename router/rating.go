@@ -83,7 +83,13 @@ func (r *rater) rate(e *Endpoint) {
 		e.points = append(e.points, r.point(e, row, basis))
 	}
 	if len(rows) == 0 {
-		e.unrated = &Point{Endpoint: e, Canonical: cmp.Or(e.Override.Canonical, e.Model.ID), Basis: unratedBasis, Quality: math.NaN(), listCost: math.Inf(1)}
+		e.unrated = &Point{
+			Endpoint:  e,
+			Canonical: cmp.Or(e.Override.Canonical, e.Model.ID),
+			Basis:     unratedBasis,
+			Quality:   math.NaN(),
+			listCost:  math.Inf(1),
+		}
 	}
 }
 
@@ -127,9 +133,17 @@ func (r *rater) overrideQuality(e *Endpoint, rows []datasets.Row) []datasets.Row
 func (r *rater) point(e *Endpoint, row datasets.Row, basis Basis) *Point {
 	o := &e.Override
 	point := &Point{
-		Endpoint: e, Effort: row.Effort, Basis: basis, Canonical: cmp.Or(o.Canonical, row.Model, e.Model.ID),
-		Quality: row.Quality, Mode: r.edition.Bands.Mode(row.Quality),
-		TPS: cmp.Or(o.TPS, row.TPS), Scores: Scores{cmp.Or(o.Scores.Coding, row.Coding), cmp.Or(o.Scores.Agentic, row.Agentic)},
+		Endpoint:  e,
+		Effort:    row.Effort,
+		Basis:     basis,
+		Canonical: cmp.Or(o.Canonical, row.Model, e.Model.ID),
+		Quality:   row.Quality,
+		Mode:      r.edition.Bands.Mode(row.Quality),
+		TPS: cmp.Or(
+			o.TPS,
+			row.TPS,
+		),
+		Scores: Scores{cmp.Or(o.Scores.Coding, row.Coding), cmp.Or(o.Scores.Agentic, row.Agentic)},
 	}
 	var list costs.Prices
 	listed := false

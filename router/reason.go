@@ -20,7 +20,11 @@ func (r *Router) Reason(request *Request, d Decision) string {
 	}
 	if d.How != Named && d.How != keptForTurn && request.Reason != Direct {
 		free := Need{Now: need.Now, Thinking: need.Thinking}
-		if ideal, ok := r.Choose(&free, d.State.goal()); ok && ideal.Endpoint != d.Endpoint && need.obstacles(ideal.Endpoint) != 0 {
+		if ideal, ok := r.Choose(
+			&free,
+			d.State.goal(),
+		); ok && ideal.Endpoint != d.Endpoint &&
+			need.obstacles(ideal.Endpoint) != 0 {
 			parts = append(parts, need.Describe(ideal.Endpoint))
 		}
 	}
@@ -107,7 +111,15 @@ func (n *Need) Describe(e *Endpoint) string {
 	if e.Window <= n.outgrown {
 		parts = append(parts, fmt.Sprintf("has a window of %d tokens, which this context has overflowed", e.Window))
 	} else if obstacles&smallWindow != 0 {
-		parts = append(parts, fmt.Sprintf("has a window of %d tokens, too small for %d plus %d to answer in", e.Window, n.ContextTokens, n.reserve()))
+		parts = append(
+			parts,
+			fmt.Sprintf(
+				"has a window of %d tokens, too small for %d plus %d to answer in",
+				e.Window,
+				n.ContextTokens,
+				n.reserve(),
+			),
+		)
 	}
 	if obstacles&coolingDown != 0 {
 		parts = append(parts, "is cooling down until "+n.Cooldown(e).Until.In(n.Now.Location()).Format(time.RFC3339))
@@ -176,7 +188,9 @@ func (r *Router) Explain(request *Request, d Decision) Steps {
 			steps.Dropped = append(steps.Dropped, need.Describe(e))
 		}
 	}
-	steps.Frontier = r.pointsOf(frontier.Of(nil, r.ranked(need.Now), func(point frontier.Point) bool { return need.servedBy(r.Points[point.Index]) }))
+	steps.Frontier = r.pointsOf(
+		frontier.Of(nil, r.ranked(need.Now), func(point frontier.Point) bool { return need.servedBy(r.Points[point.Index]) }),
+	)
 	if draft, ok := r.Choose(&need, goal); ok {
 		steps.Draft, steps.DraftRule = draft, r.HowChosen(draft, goal)
 		if weighed, ok := r.weighCache(request, &need, &d.State, draft); ok {

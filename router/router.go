@@ -136,7 +136,12 @@ func (r *Router) rank() {
 	for _, from := range slices.Compact(starts) {
 		points := make([]frontier.Point, len(r.Points))
 		for i, point := range r.Points {
-			points[i] = frontier.Point{Quality: point.Quality, Cost: point.listCost * point.Coefficient.At(from), Index: int32(i), Mode: point.Mode}
+			points[i] = frontier.Point{
+				Quality: point.Quality,
+				Cost:    point.listCost * point.Coefficient.At(from),
+				Index:   int32(i),
+				Mode:    point.Mode,
+			}
 		}
 		slices.SortFunc(points, frontier.Compare)
 		r.rankings = append(r.rankings, ranking{from, points})

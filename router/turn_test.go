@@ -47,7 +47,11 @@ func (c *conversation) say(prompt string) string {
 // answer has the last pick reply to a prompt of that many tokens, and lets some time pass.
 func (c *conversation) answer(tokens int, wait time.Duration) *conversation {
 	c.History.AddResponse(difficulty.Content{}, tokens, 0)
-	c.Previous = router.Previous{Model: c.last.Key, Level: c.last.Level, Cache: costs.Cache{Tokens: tokens, At: c.Now.UnixMilli()}}
+	c.Previous = router.Previous{
+		Model: c.last.Key,
+		Level: c.last.Level,
+		Cache: costs.Cache{Tokens: tokens, At: c.Now.UnixMilli()},
+	}
 	c.Now = c.Now.Add(wait)
 	return c
 }

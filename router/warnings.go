@@ -24,7 +24,14 @@ func (r *Router) Warnings() []string {
 		warnings = append(warnings, "classifierModel is not used: "+err.Error())
 	}
 	if r.rater.bare && r.Edition.Source.Name == "aa" && len(r.Config.Willingness) > 0 {
-		warnings = append(warnings, fmt.Sprintf("the unit of willingness depends on the edition; it is now %s (%s). Name the edition in capabilitySource", r.Edition.Unit(), r.Edition.Name))
+		warnings = append(
+			warnings,
+			fmt.Sprintf(
+				"the unit of willingness depends on the edition; it is now %s (%s). Name the edition in capabilitySource",
+				r.Edition.Unit(),
+				r.Edition.Name,
+			),
+		)
 	}
 	return warnings
 }
@@ -39,6 +46,7 @@ func (r *Router) overrideWarnings() (warnings []string) {
 			matched[key] = append(matched[key], e)
 		}
 	}
+	accountedFor := func(e *Endpoint) bool { return !e.automatic() || len(e.points) > 0 || r.inModeModels(e) }
 	for _, key := range slices.Sorted(maps.Keys(r.Config.ModelOverrides)) {
 		endpoints := matched[key]
 		switch {
@@ -47,15 +55,21 @@ func (r *Router) overrideWarnings() (warnings []string) {
 		case len(endpoints) == 0:
 			hint := r.modelHint(key)
 			warnings = append(warnings, fmt.Sprintf("modelOverrides: %q matches no model in the pool%s", key, hint))
-		case !slices.ContainsFunc(endpoints, func(e *Endpoint) bool { return !e.automatic() || len(e.points) > 0 || r.inModeModels(e) }):
-			warnings = append(warnings, fmt.Sprintf("modelOverrides: %q is never picked: %s", key, r.whyUnrated(endpoints[0], r.otherEditions())))
+		case !slices.ContainsFunc(endpoints, accountedFor):
+			warnings = append(
+				warnings,
+				fmt.Sprintf("modelOverrides: %q is never picked: %s", key, r.whyUnrated(endpoints[0], r.otherEditions())),
+			)
 		}
 	}
 	return warnings
 }
 
 func (r *Router) inModeModels(e *Endpoint) bool {
-	return slices.ContainsFunc(r.modeRoutes[:], func(route Route) bool { return route.Point != nil && route.Endpoint == e })
+	return slices.ContainsFunc(
+		r.modeRoutes[:],
+		func(route Route) bool { return route.Point != nil && route.Endpoint == e },
+	)
 }
 
 // Skipped is a model of the pool that has no point.

@@ -47,7 +47,8 @@ func TestTheManualsExamplesWork(t *testing.T) {
 		}
 		if archive != "" {
 			// A file's errors name its line; warnings about the pool do not.
-			script += "env PI_CODING_AGENT_DIR=$WORK/configs\nexec pi-auto status\n! stdout 'json:\\d'\nexec pi-auto task status\n! stdout 'json:\\d'\n"
+			script += "env PI_CODING_AGENT_DIR=$WORK/configs\nexec pi-auto status\n! stdout 'json:\\d'\nexec pi-auto task " +
+				"status\n! stdout 'json:\\d'\n"
 		}
 		testkit.Write(t, filepath.Join(dir, filepath.Base(path)+".txtar"), script+archive)
 	}

@@ -31,7 +31,10 @@ func TestMeasuredOutcomesByHand(t *testing.T) {
 	report, err := set.Report(config.Rules)
 	testkit.Check(t, err)
 	testkit.Equal(t, 2, report.LeftOut)
-	for name, want := range map[string][2]float64{"router": {1, 50}, "fixed:strong:high": {10, 100}, "oracle": {5.5, 100}, "escalation": {(1 + 0.1 + 10) / 2, 100}} {
+	for name, want := range map[string][2]float64{
+		"router": {1, 50}, "fixed:strong:high": {10, 100}, "oracle": {5.5, 100},
+		"escalation": {(1 + 0.1 + 10) / 2, 100},
+	} {
 		got, _ := stats.Find(report.Policies, name)
 		testkit.Near(t, want[0], float64(got.Cost))
 		testkit.Near(t, want[1], float64(got.Quality))
@@ -39,7 +42,10 @@ func TestMeasuredOutcomesByHand(t *testing.T) {
 }
 
 func TestABadOutcomeRowIsNamed(t *testing.T) {
-	for row, want := range map[string]string{"t99,weak,low,1,1,1": "not in tasks.jsonl", "t0,weak,low,1,1,1": "second row", "t0,x,,2,1,1": "share from 0 to 1", "t0,x,,1,free,1": `cost_usd: "free"`} {
+	for row, want := range map[string]string{
+		"t99,weak,low,1,1,1": "not in tasks.jsonl", "t0,weak,low,1,1,1": "second row",
+		"t0,x,,2,1,1": "share from 0 to 1", "t0,x,,1,free,1": `cost_usd: "free"`,
+	} {
 		_, err := outcomeSet(t, row)
 		testkit.Fails(t, err, "outcomes.csv:42: ", want)
 	}

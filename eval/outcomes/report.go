@@ -35,7 +35,10 @@ func (s *Set) Report(rules router.Rules) (*Report, error) {
 	tasks := len(s.promptChars)
 	report := &Report{Tasks: tasks, Rows: s.rows, LeftOut: s.leftOut, Folds: min(mostFolds, tasks), Warnings: []string{}}
 	if s.leftOut > 0 {
-		report.Warnings = append(report.Warnings, fmt.Sprintf("left out %d of %d rows, which have no outcome or no cost", s.leftOut, s.rows))
+		report.Warnings = append(
+			report.Warnings,
+			fmt.Sprintf("left out %d of %d rows, which have no outcome or no cost", s.leftOut, s.rows),
+		)
 	}
 	rules.ModeModels = nil
 	picks, escalated := make([]*measuredPoint, tasks), make([]run, tasks)
@@ -109,7 +112,8 @@ func expectedOf(picks []*measuredPoint) func(task int) run {
 func (s *Set) oracle(task int) (best run) {
 	for i := range s.points {
 		result := s.points[i].runs[task]
-		if result.known && (!best.known || result.resolved > best.resolved || result.resolved == best.resolved && result.cost < best.cost) {
+		if result.known &&
+			(!best.known || result.resolved > best.resolved || result.resolved == best.resolved && result.cost < best.cost) {
 			best = result
 		}
 	}

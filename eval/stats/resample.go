@@ -40,7 +40,10 @@ func intervalOf(samples []float64) Interval {
 		return Interval{figure.Unknown, figure.Unknown}
 	}
 	slices.Sort(known)
-	return Interval{figure.Figure(stat.Quantile(0.025, stat.Empirical, known, nil)), figure.Figure(stat.Quantile(0.975, stat.Empirical, known, nil))}
+	return Interval{
+		figure.Figure(stat.Quantile(0.025, stat.Empirical, known, nil)),
+		figure.Figure(stat.Quantile(0.975, stat.Empirical, known, nil)),
+	}
 }
 
 // Saving returns the dollars that after saves over before, with their interval.

@@ -124,8 +124,16 @@ func Compare(contenders []Contender) ([]Policy, Hull) {
 	policies := make([]Policy, len(contenders))
 	for i, c := range contenders {
 		policy := Policy{
-			Name: c.Name, Fixed: c.Fixed, Cost: figure.Figure(spots[i].Cost), Quality: figure.Figure(spots[i].Quality), Overpay: hull.Overpay(spots[i]),
-			CostInterval: intervalOf(samples[i][0]), QualityInterval: intervalOf(samples[i][1]), OverpayInterval: intervalOf(samples[i][2]),
+			Name:    c.Name,
+			Fixed:   c.Fixed,
+			Cost:    figure.Figure(spots[i].Cost),
+			Quality: figure.Figure(spots[i].Quality),
+			Overpay: hull.Overpay(spots[i]),
+			CostInterval: intervalOf(
+				samples[i][0],
+			),
+			QualityInterval: intervalOf(samples[i][1]),
+			OverpayInterval: intervalOf(samples[i][2]),
 		}
 		unrated := float64(c.Unrated) / (float64(c.Unrated) + floats.Sum(c.Rated))
 		if unrated > mostUnrated {

@@ -122,7 +122,10 @@ func weightsReaching(mode frontier.Mode, signals difficulty.Signals) difficulty.
 // frontierRules name no model, and leave the pick to the frontier.
 func frontierRules(rules router.Rules) (list []router.Rules) {
 	rules.ModeModels = nil
-	for _, weights := range []difficulty.Weights{{}, {LastUserLen: 0.5}, {LastUserLen: 1}, {LastUserLen: 0.7, ToolDensity: 0.3}, router.DefaultConfig().Weights} {
+	for _, weights := range []difficulty.Weights{
+		{}, {LastUserLen: 0.5}, {LastUserLen: 1}, {LastUserLen: 0.7, ToolDensity: 0.3},
+		router.DefaultConfig().Weights,
+	} {
 		for _, willingness := range []float64{0, 0.03, 0.1, 1} {
 			rules.Weights, rules.Willingness = weights, map[frontier.Mode]float64{}
 			for _, mode := range frontier.Modes {

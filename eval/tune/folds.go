@@ -28,7 +28,11 @@ type scoreboard struct {
 // newScoreboard deals the sessions into folds of about equal weight.
 func newScoreboard(requestsBySession []float64, candidates int) *scoreboard {
 	folds := min(mostFolds, len(requestsBySession))
-	b := &scoreboard{foldOf: make([]int, len(requestsBySession)), requests: make([]float64, folds), results: make([][]stats.Spot, candidates)}
+	b := &scoreboard{
+		foldOf:   make([]int, len(requestsBySession)),
+		requests: make([]float64, folds),
+		results:  make([][]stats.Spot, candidates),
+	}
 	order := make([]int, len(requestsBySession))
 	for i := range order {
 		order[i] = i
@@ -83,7 +87,11 @@ func (b *scoreboard) cheapest(quality float64, heldOut int) (candidate int, reac
 		}
 	}
 	for _, fixed := range b.fixed {
-		if spot := b.without(fixed, heldOut); reached && spot.Quality >= quality-stats.Rounding && spot.Cost <= best.Cost*(1+fixedAllowance) {
+		if spot := b.without(
+			fixed,
+			heldOut,
+		); reached && spot.Quality >= quality-stats.Rounding &&
+			spot.Cost <= best.Cost*(1+fixedAllowance) {
 			return fixed, true
 		}
 	}

@@ -68,8 +68,13 @@ type CurvePoint struct {
 // Search tunes the config in force, whose own result is inForce.
 func Search(p *eval.Replay, options Options, inForce stats.Policy) (*Tuning, error) {
 	t := &Tuning{
-		Finding: TooFewSessions, MinQuality: figure.Figure(options.MinQuality), Saving: figure.Unknown, SavingInterval: stats.Interval{figure.Unknown, figure.Unknown},
-		Slopes: []eval.AtSlope{}, Curve: []CurvePoint{}, Changes: []Change{},
+		Finding:        TooFewSessions,
+		MinQuality:     figure.Figure(options.MinQuality),
+		Saving:         figure.Unknown,
+		SavingInterval: stats.Interval{figure.Unknown, figure.Unknown},
+		Slopes:         []eval.AtSlope{},
+		Curve:          []CurvePoint{},
+		Changes:        []Change{},
 	}
 	if options.MinQuality == 0 {
 		t.MinQuality = inForce.Quality
@@ -106,7 +111,8 @@ func Search(p *eval.Replay, options Options, inForce stats.Policy) (*Tuning, err
 		return nil, err
 	}
 	t.Saving, t.SavingInterval = stats.Saving(p.Tally(own), p.Tally(heldOut))
-	if enough := inForce.Quality >= t.MinQuality-stats.Rounding; best == 0 || enough && t.SavingInterval[0] <= stats.Rounding {
+	if enough := inForce.Quality >= t.MinQuality-stats.Rounding; best == 0 ||
+		enough && t.SavingInterval[0] <= stats.Rounding {
 		t.Finding = NothingToGain
 		return t, nil
 	}

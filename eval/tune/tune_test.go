@@ -71,12 +71,17 @@ func newSession(name string) *madeup.Session {
 
 func TestTheTunerFindsAPlantedEscalation(t *testing.T) {
 	// Only passing three requests tells a long turn from a short one.
-	tuning := tuned(t, routertest.MadeUp(t, twoModels, `{"modeModels": {"ultra": "orbit/big:high"}}`), 4.2, sessionsOf(10, func(i int) (string, int) {
-		if i%10 == 9 {
-			return "go", 40
-		}
-		return "go", 3
-	}))
+	tuning := tuned(
+		t,
+		routertest.MadeUp(t, twoModels, `{"modeModels": {"ultra": "orbit/big:high"}}`),
+		4.2,
+		sessionsOf(10, func(i int) (string, int) {
+			if i%10 == 9 {
+				return "go", 40
+			}
+			return "go", 3
+		}),
+	)
 	testkit.Equal(t, Proposed, tuning.Finding)
 	testkit.Equal(t, &router.Escalation{AfterRequests: 3, Mode: frontier.High}, tuning.Rules.Escalation)
 	testkit.Equal(t, "orbit/big:high", tuning.Rules.ModeModels[frontier.Ultra])
@@ -115,7 +120,10 @@ func TestWithNothingToGainNothingIsProposed(t *testing.T) {
 
 func TestAFoldsOwnResultsHaveNoSayInItsChoice(t *testing.T) {
 	board := newScoreboard([]float64{1, 1, 1}, 2)
-	board.results = [][]stats.Spot{{{Cost: 2, Quality: 80}, {Cost: 2, Quality: 80}, {Cost: 2, Quality: 80}}, {{Cost: 0, Quality: 80}, {Cost: 3, Quality: 80}, {Cost: 2, Quality: 80}}}
+	board.results = [][]stats.Spot{
+		{{Cost: 2, Quality: 80}, {Cost: 2, Quality: 80}, {Cost: 2, Quality: 80}},
+		{{Cost: 0, Quality: 80}, {Cost: 3, Quality: 80}, {Cost: 2, Quality: 80}},
+	}
 	testkit.Equal(t, []int{0, 1, 1}, board.choices(80))
 	testkit.Equal(t, stats.Spot{Cost: 7, Quality: 80}, board.heldOut(board.choices(80)))
 }

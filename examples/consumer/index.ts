@@ -22,7 +22,9 @@ export default function titles(pi: ExtensionAPI): void {
 			const title = await executeTaskRoutes(
 				resolveConfiguredTaskRoutes(ctx, TITLE),
 				async ({ model, thinkingLevel }) => {
-					const messages = [{ role: "user" as const, content: `Give this a title of three words: ${text}`, timestamp: Date.now() }];
+					const messages = [
+						{ role: "user" as const, content: `Give this a title of three words: ${text}`, timestamp: Date.now() },
+					];
 					const reasoning = thinkingLevel === "off" ? undefined : thinkingLevel;
 					const reply = await ctx.modelRegistry.streamSimple(model, { messages }, { reasoning }).result();
 					if (reply.stopReason === "error") throw new Error(reply.errorMessage);

@@ -67,7 +67,13 @@ func (d *Document) decode(v *hujson.Value, path string, into reflect.Value, tag 
 	return d.wrongType(v, path, into.Type())
 }
 
-func (d *Document) decodeLiteral(v *hujson.Value, literal hujson.Literal, path string, into reflect.Value, tag reflect.StructTag) error {
+func (d *Document) decodeLiteral(
+	v *hujson.Value,
+	literal hujson.Literal,
+	path string,
+	into reflect.Value,
+	tag reflect.StructTag,
+) error {
 	named, isEnum := into.Addr().Interface().(Enum)
 	switch kind := literal.Kind(); {
 	case kind == '"' && (isEnum || into.Kind() == reflect.String):
@@ -106,7 +112,13 @@ func (d *Document) decodeList(elements []hujson.Value, path string, into reflect
 	return nil
 }
 
-func (d *Document) decodeObject(v *hujson.Value, object *hujson.Object, path string, into reflect.Value, tag reflect.StructTag) error {
+func (d *Document) decodeObject(
+	v *hujson.Value,
+	object *hujson.Object,
+	path string,
+	into reflect.Value,
+	tag reflect.StructTag,
+) error {
 	// A lower layer that set this object has given its required keys.
 	inherited := !into.IsZero()
 	decodeMember := d.decodeField
@@ -148,7 +160,12 @@ func (d *Document) decodeField(member *hujson.ObjectMember, path string, into re
 	return d.Errorf(&member.Name, "%s%w", prefix(path), suggest.Unknown("key", Key(member), Keys(into.Interface())))
 }
 
-func (d *Document) decodeEntry(member *hujson.ObjectMember, path string, into reflect.Value, tag reflect.StructTag) error {
+func (d *Document) decodeEntry(
+	member *hujson.ObjectMember,
+	path string,
+	into reflect.Value,
+	tag reflect.StructTag,
+) error {
 	key := reflect.New(into.Type().Key()).Elem()
 	if err := d.decode(&member.Name, path, key, ""); err != nil {
 		return err

@@ -52,7 +52,12 @@ func Parse(name string, text []byte) (*Document, error) {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 		line = min(line, bytes.Count(doc.text, []byte("\n")))
-		cause := strings.Replace(errors.Unwrap(err).Error(), "unexpected EOF", "the file ends early; is a closing brace, bracket or quote missing?", 1)
+		cause := strings.Replace(
+			errors.Unwrap(err).Error(),
+			"unexpected EOF",
+			"the file ends early; is a closing brace, bracket or quote missing?",
+			1,
+		)
 		return nil, &Error{name, line, fmt.Errorf("invalid JSON: %.200s", cause)}
 	}
 	return doc, nil

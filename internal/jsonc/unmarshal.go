@@ -39,14 +39,18 @@ func Unmarshal(name string, text []byte, into any) error {
 	plain.Standardize() // keeps every offset and line end
 	for value := range plain.All() {
 		// Python and spreadsheets write 32000.0, which Pi takes for 32000.
-		if literal, ok := value.Value.(hujson.Literal); ok && literal.Kind() == '0' && bytes.HasSuffix(literal, []byte(".0")) {
+		if literal, ok := value.Value.(hujson.Literal); ok && literal.Kind() == '0' &&
+			bytes.HasSuffix(literal, []byte(".0")) {
 			copy(literal[len(literal)-2:], "  ")
 		}
 	}
 	err = json.Unmarshal(plain.Pack(), into)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		key := wrong.Field[strings.LastIndexByte(wrong.Field, '.')+1:] // the whole path has Go's names in it
-		return doc.errorAt(int(wrong.Offset), fmt.Errorf("%sexpected %s, not %s", prefix(key), describe(wrong.Type), wrong.Value))
+		return doc.errorAt(
+			int(wrong.Offset),
+			fmt.Errorf("%sexpected %s, not %s", prefix(key), describe(wrong.Type), wrong.Value),
+		)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)

@@ -37,7 +37,10 @@ func (n *Number) UnmarshalCSV(cell string) error {
 	case isDecimalComma(text):
 		text = strings.Replace(text, ",", ".", 1)
 	case strings.Contains(text, ","):
-		return fmt.Errorf("the comma in %.40q could mark decimals or thousands; write the number with a decimal point only", cell)
+		return fmt.Errorf(
+			"the comma in %.40q could mark decimals or thousands; write the number with a decimal point only",
+			cell,
+		)
 	}
 	value, err := strconv.ParseFloat(text, 64)
 	if err != nil || value < 0 || math.IsNaN(value) {

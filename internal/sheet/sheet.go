@@ -122,7 +122,11 @@ func (s *Sheet) add(record []string, line int) error {
 			}
 		}
 	case filled > len(s.records[0]):
-		return fmt.Errorf("%d cells under a header of %d; is there a comma in a cell without quotes?", filled, len(s.records[0]))
+		return fmt.Errorf(
+			"%d cells under a header of %d; is there a comma in a cell without quotes?",
+			filled,
+			len(s.records[0]),
+		)
 	case strings.EqualFold(record[0], s.records[0][0]) && slices.Equal(columnNames(record[:filled]), s.records[0]):
 		return nil // the header again, from joining two files
 	case len(s.records)*len(s.records[0]) > mostCells: // short rows are filled up

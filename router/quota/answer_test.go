@@ -48,7 +48,9 @@ func TestWhatEachAnswerCools(t *testing.T) {
 
 func TestAFamilyIsWholeWordsOfOneProvidersIDs(t *testing.T) {
 	list := Cooldowns{{Target: "a/*opus*", Until: now.Add(time.Hour)}}
-	for model, want := range map[string]bool{"a/claude-opus-5": true, "a/us.Opus": true, "a/octopus": false, "b/opus": false} {
+	for model, want := range map[string]bool{
+		"a/claude-opus-5": true, "a/us.Opus": true, "a/octopus": false, "b/opus": false,
+	} {
 		testkit.Equal(t, want, list.Covering(providerOf(model), model, now) != nil)
 	}
 }

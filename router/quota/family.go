@@ -11,7 +11,10 @@ import (
 func familyTarget(provider, family string) string { return provider + "/*" + family + "*" }
 
 func wordsOf(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return strings.FieldsFunc(
+		strings.ToLower(text),
+		func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) },
+	)
 }
 
 // dashed writes a name so that "GPT 5.5" and "gpt-5-5" are the same.
@@ -52,7 +55,8 @@ func targetNamedIn(text, model string) string {
 	// The first word is the brand, which the whole account shares.
 	for _, word := range words[1:] {
 		isName := len(word) >= 3 && !strings.ContainsFunc(word, unicode.IsDigit) && !slices.Contains(planWords, word)
-		if isName && slices.ContainsFunc(limitSentence().FindAllString(text, -1), func(s string) bool { return hasWords(s, word) }) {
+		if isName &&
+			slices.ContainsFunc(limitSentence().FindAllString(text, -1), func(s string) bool { return hasWords(s, word) }) {
 			return familyTarget(provider, word)
 		}
 	}
@@ -66,7 +70,8 @@ func targetNamedIn(text, model string) string {
 var countingWords = lazyPattern(`^(?:` + strings.Join(strings.Fields(`
 	x anthropic openai codex rate limits? ratelimit\w* unified quota usage plan account org organization project user
 	primary secondary window requests? tokens? input output total used percent utilization remaining
-	\d+(?:s|m|h|d|w|mo) five seven seconds? min minutes? hours? hourly days? daily weeks? weekly months? monthly`), "|") + `)$`)
+	\d+(?:s|m|h|d|w|mo) five seven seconds? min minutes? hours? hourly
+	days? daily weeks? weekly months? monthly`), "|") + `)$`)
 
 // familyOfLimit returns the words by which a limit's name singles out some models, or "".
 func familyOfLimit(name, provider string) string {

@@ -151,7 +151,8 @@ func (h headers) soonestReset(usual time.Duration, now time.Time) (soonest time.
 	}
 	for name, value := range h {
 		wait, _ := waitUntil(value, now)
-		if wait > 0 && strings.Contains(name, "-reset") && (wait <= usual || !slices.Contains(roomy, name)) && (!found || wait < soonest) {
+		if wait > 0 && strings.Contains(name, "-reset") && (wait <= usual || !slices.Contains(roomy, name)) &&
+			(!found || wait < soonest) {
 			soonest, found = wait, true
 		}
 	}

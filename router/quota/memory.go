@@ -31,7 +31,10 @@ func (s *Suspect) fault() Fault {
 }
 
 func (m *Memory) suspectsAt(now time.Time) []Suspect {
-	return slices.DeleteFunc(slices.Clone(m.Suspects), func(s Suspect) bool { return now.Sub(s.At).Abs() > suspicionLasts })
+	return slices.DeleteFunc(
+		slices.Clone(m.Suspects),
+		func(s Suspect) bool { return now.Sub(s.At).Abs() > suspicionLasts },
+	)
 }
 
 // SuspectModels returns the suspects at now, oldest first.
@@ -44,7 +47,10 @@ func (m *Memory) SuspectModels(now time.Time) (models []string) {
 
 func (m *Memory) suspect(fault *Fault, now time.Time) {
 	m.Suspects = slices.DeleteFunc(m.suspectsAt(now), func(s Suspect) bool { return s.Model == fault.Model })
-	m.Suspects = append(m.Suspects, Suspect{fault.Model, fault.Failure, fault.Status, fault.certain(), fault.mayBeShared, now})
+	m.Suspects = append(
+		m.Suspects,
+		Suspect{fault.Model, fault.Failure, fault.Status, fault.certain(), fault.mayBeShared, now},
+	)
 }
 
 // reviewSuspects settles suspicions once a model has answered, and returns those that are confirmed. The

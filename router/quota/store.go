@@ -71,7 +71,8 @@ func (s Store) Update(change func(*Memory)) error {
 // everything, and forgets their past failures. It returns how many were running.
 func (s Store) Clear(target string, now time.Time) (cleared int, err error) {
 	meant := func(name string) bool {
-		return target == "" || providerOf(name) == target || strings.Contains(name, "/") && covers(name, providerOf(target), target)
+		return target == "" || providerOf(name) == target ||
+			strings.Contains(name, "/") && covers(name, providerOf(target), target)
 	}
 	err = s.Update(func(m *Memory) {
 		running := len(m.Cooldowns.Active(now))

@@ -47,16 +47,25 @@ func TestConcurrentWritersLoseNoCooldown(t *testing.T) {
 }
 
 func TestAStoreOfVersionOneOpensAndIsNeverShortened(t *testing.T) {
-	store := storeOf(t, `{"version": 1, "cooldowns": [{"target": "a", "until": "2026-09-11T10:00:00Z", "reason": "rate limit (429)", "failed": ["a/x"]},
-		{"target": "over", "until": "2026-09-11T08:00:00Z", "reason": "overloaded"}]}`)
+	store := storeOf(
+		t,
+		`{"version": 1, "cooldowns": [{"target": "a", "until": "2026-09-11T10:00:00Z",
+		"reason": "rate limit (429)", "failed": ["a/x"]},
+		{"target": "over", "until": "2026-09-11T08:00:00Z", "reason": "overloaded"}]}`,
+	)
 	testkit.Check(t, add(store, Cooldown{Target: "a", Until: now.Add(time.Minute), Failed: []string{"a/y"}}, now))
 	list, err := store.Load(now)
 	testkit.Check(t, err)
-	testkit.Equal(t, Cooldowns{{Target: "a", Until: now.Add(time.Hour), Reason: "rate limit (429)", Failed: []string{"a/x", "a/y"}}}, list)
+	testkit.Equal(
+		t,
+		Cooldowns{{Target: "a", Until: now.Add(time.Hour), Reason: "rate limit (429)", Failed: []string{"a/x", "a/y"}}},
+		list,
+	)
 }
 
 func TestADamagedOrForeignStoreIsEmptyAndWritable(t *testing.T) {
-	for _, text := range []string{"", "\x00\x00", `{"version": 1, "cooldowns": [{"until": 5}]}`, `{"version": 1, "plans": [{"planKey": "a", "status": "cooldown"}]}`, "[]"} {
+	for _, text := range []string{"", "\x00\x00", `{"version": 1, "cooldowns": [{"until": 5}]}`, `{"version": 1, ` +
+		`"plans": [{"planKey": "a", "status": "cooldown"}]}`, "[]"} {
 		store := storeOf(t, text)
 		testkit.Check(t, add(store, Cooldown{Target: "a", Until: now.Add(time.Hour)}, now))
 		list, err := store.Load(now)

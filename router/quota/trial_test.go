@@ -84,12 +84,22 @@ func TestAnAnswerDisprovesAGuessButNotAStatedWait(t *testing.T) {
 
 func TestOnlyAnOutageCountsAgainstAModelPickedByHand(t *testing.T) {
 	var m Memory
-	Trial{{Model: "a/x", Failure: Refused, target: "a/x"}, {Model: "b/y", Failure: Overload, target: "b/y"}}.End(&m, settings, HandPicked, now)
+	Trial{
+		{Model: "a/x", Failure: Refused, target: "a/x"},
+		{Model: "b/y", Failure: Overload, target: "b/y"},
+	}.End(
+		&m,
+		settings,
+		HandPicked,
+		now,
+	)
 	testkit.Equal(t, "b/y 10m0s", cooling(&m, now))
 }
 
 func TestABadRequestThatQuotesALimitCoolsNoProvider(t *testing.T) {
-	for text, want := range map[string]string{"bad result: 'insufficient funds'": "", "insufficient funds": "a/x 10m0s, a/z 10m0s"} {
+	for text, want := range map[string]string{
+		"bad result: 'insufficient funds'": "", "insufficient funds": "a/x 10m0s, a/z 10m0s",
+	} {
 		var m Memory
 		turn(&m, now, Answer{Model: "a/x", Status: 400, Error: text}, Answer{Model: "a/z", Status: 400, Error: text})
 		testkit.Equal(t, want, cooling(&m, now))

@@ -15,7 +15,12 @@ import (
 func rankedByPrice(r *router.Router, allows func(key string) bool) (*router.Router, error) {
 	config := r.Config
 	config.CapabilitySource, config.ModelOverrides = r.Edition.Name, map[string]router.Override{}
-	config.Willingness = map[frontier.Mode]float64{frontier.Low: 0, frontier.Medium: 0, frontier.High: 0, frontier.Ultra: 0}
+	config.Willingness = map[frontier.Mode]float64{
+		frontier.Low:    0,
+		frontier.Medium: 0,
+		frontier.High:   0,
+		frontier.Ultra:  0,
+	}
 
 	var pool []model.Model
 	var standard, reasoning []*router.Endpoint

@@ -21,10 +21,13 @@ type Agent struct {
 // much in passing ("follows the plan"), so nameWords count only in names.
 var (
 	roleWords = [len(Tiers)]string{
-		Fast:      "scout scouts quick recon probe triage",
-		Research:  "research researcher researches history docs documentation explore explorer explores librarian searches summarizer summarizes",
-		Build:     "worker coder implementer implement implements implementation developer builder fixer fixes refactor refactors writer writes edits tester",
-		Reason:    "review reviews reviewer audit audits auditor security correctness critic verifier verifies validator debugger",
+		Fast: "scout scouts quick recon probe triage",
+		Research: "research researcher researches history docs documentation explore explorer explores librarian " +
+			"searches summarizer summarizes",
+		Build: "worker coder implementer implement implements implementation developer builder fixer fixes " +
+			"refactor refactors writer writes edits tester",
+		Reason: "review reviews reviewer audit audits auditor security correctness critic verifier verifies " +
+			"validator debugger",
 		Architect: "architect architects architecture strategist planner",
 		Oracle:    "advisor adviser arbiter arbitrates",
 	}

@@ -186,7 +186,11 @@ func (x *Dispatcher) choose(d *Decision, need router.Need) error {
 }
 
 // primary returns the tier's own route, and whether the user fixed its level.
-func (x *Dispatcher) primary(d *Decision, need router.Need, goal router.Goal) (route router.Route, fixedLevel bool, err error) {
+func (x *Dispatcher) primary(
+	d *Decision,
+	need router.Need,
+	goal router.Goal,
+) (route router.Route, fixedLevel bool, err error) {
 	r := x.Router
 	if ref, given := x.Config.Tiers[d.Tier]; given {
 		switch route, err := r.ForMode(ref, goal.Mode); {

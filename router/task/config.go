@@ -85,7 +85,12 @@ func (c *Config) parseProfiles(doc *jsonc.Document, value *hujson.Value) error {
 
 // readProfiles returns the valid profiles of an object, and reports the rest.
 // The profile of a report is nil when its name is unknown.
-func readProfiles(doc *jsonc.Document, object *hujson.Object, path string, report func(*Profile, error)) map[Profile]Routes {
+func readProfiles(
+	doc *jsonc.Document,
+	object *hujson.Object,
+	path string,
+	report func(*Profile, error),
+) map[Profile]Routes {
 	profiles := map[Profile]Routes{}
 	for i := range object.Members {
 		member := &object.Members[i]

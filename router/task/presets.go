@@ -78,7 +78,9 @@ func (p *Presets) named(name string) (map[Profile]Routes, error) {
 	if profiles, found := p.Valid[name]; found {
 		return profiles, nil
 	}
-	return nil, errors.New(strings.Join(append([]string{suggest.Unknown("preset", name, p.Names()).Error()}, p.Problems...), "; "))
+	return nil, errors.New(
+		strings.Join(append([]string{suggest.Unknown("preset", name, p.Names()).Error()}, p.Problems...), "; "),
+	)
 }
 
 // SavePreset stores the profiles that are configured at this moment under a
@@ -105,8 +107,12 @@ func (s Store) SavePreset(name string, terms Terms) error {
 }
 
 func checkPresetName(name string) error {
-	if name == "" || name != strings.TrimSpace(name) || strings.ContainsFunc(name, unicode.IsControl) || strings.ToValidUTF8(name, "") != name {
-		return fmt.Errorf("the preset name %.80q must not be empty, start or end with a space, or hold a control character", name)
+	if name == "" || name != strings.TrimSpace(name) || strings.ContainsFunc(name, unicode.IsControl) ||
+		strings.ToValidUTF8(name, "") != name {
+		return fmt.Errorf(
+			"the preset name %.80q must not be empty, start or end with a space, or hold a control character",
+			name,
+		)
 	}
 	return nil
 }

@@ -53,7 +53,11 @@ func (r Route) String() string { return r.Model + ":" + r.Level.String() }
 func ParseRoute(text string) (Route, error) {
 	key, level := model.CutLevel(strings.TrimSpace(text))
 	if level == model.NoLevel {
-		return Route{}, fmt.Errorf("%q is not provider/id:level; the level is one of %s", text, strings.Join(level.Names(), ", "))
+		return Route{}, fmt.Errorf(
+			"%q is not provider/id:level; the level is one of %s",
+			text,
+			strings.Join(level.Names(), ", "),
+		)
 	}
 	return Route{key, level}, nil
 }

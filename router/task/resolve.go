@@ -31,7 +31,10 @@ type Error struct {
 func (e *Error) Error() string { return e.Message }
 
 func (c *Config) disabledError() *Error {
-	return &Error{ConfigDisabled, "task routing is disabled until the config is repaired: " + strings.Join(c.Problems, "; ")}
+	return &Error{
+		ConfigDisabled,
+		"task routing is disabled until the config is repaired: " + strings.Join(c.Problems, "; "),
+	}
 }
 
 // A Resolution is the routes of a profile in one pool.
@@ -101,7 +104,10 @@ func (c *Config) ownRoutes(r *router.Router, query Query) (Resolution, error) {
 		return resolution, &Error{ProfileMissing, "fav has no default; set it in /task-models"}
 	}
 	if len(resolution.Routes) == 0 {
-		return resolution, &Error{NoRoute, fmt.Sprintf("no route of %s is available: %s", query.Profile, strings.Join(resolution.Unavailable, "; "))}
+		return resolution, &Error{
+			NoRoute,
+			fmt.Sprintf("no route of %s is available: %s", query.Profile, strings.Join(resolution.Unavailable, "; ")),
+		}
 	}
 	resolution.Detour = query.Need.CoolingLast(resolution.Routes)
 	return resolution, nil
@@ -170,7 +176,10 @@ func accountFor(r *router.Router, key string, query *Query) *router.Endpoint {
 // Next returns the route for one request of the virtual model task/<profile>.
 // last is the route that answered or failed before, if any.
 func (res *Resolution) Next(reason router.Reason, last Route) router.Route {
-	at := slices.IndexFunc(res.Routes, func(route router.Route) bool { return route.Key == last.Model && route.Level == last.Level })
+	at := slices.IndexFunc(
+		res.Routes,
+		func(route router.Route) bool { return route.Key == last.Model && route.Level == last.Level },
+	)
 	switch {
 	case at >= 0 && reason == router.Continuation:
 		return res.Routes[at]

@@ -36,7 +36,12 @@ func (s Store) Load() *Config {
 }
 
 func (s Store) load() (*Config, []byte) {
-	c := &Config{Path: s.ConfigPath(), Settings: Settings{map[Profile]Routes{}, map[string]Profile{}}, Invalid: map[Profile]string{}, Problems: []string{}}
+	c := &Config{
+		Path:     s.ConfigPath(),
+		Settings: Settings{map[Profile]Routes{}, map[string]Profile{}},
+		Invalid:  map[Profile]string{},
+		Problems: []string{},
+	}
 	text, present, err := files.ReadIfPresent(c.Path, FileLimit)
 	switch {
 	case err != nil:

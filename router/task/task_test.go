@@ -56,7 +56,8 @@ func TestEachProblemHasItsRecovery(t *testing.T) {
 		{`{"profiles": {"fast": {"primary": {"model": "acme/mid"}}}}`, Fast, "profile-missing", 1},
 		{`{"profiles": {"fast": null}}`, Fast, "profile-missing", 1},
 		{`{"profiles": {"fav": {"primary": ` + mid + `, "fallback": ` + big + `}}}`, Fav, "profile-missing", 1},
-		{`{"profiles": {"fast": {"primary": {"model": "task/fav", "thinkingLevel": "low"}, "fallback": ` + big + `}}}`, Fast, "[orbit/big:high]", 0},
+		{`{"profiles": {"fast": {"primary": {"model": "task/fav", "thinkingLevel": "low"}, ` +
+			`"fallback": ` + big + `}}}`, Fast, "[orbit/big:high]", 0},
 		{`{"profiles": {"fast": {"primary": {"model": "acme/mid", "thinkingLevel": "max"}}}}`, Fast, "no-route", 0},
 		{`{"profiles": `, Fast, "config-disabled", 1},
 		{"{\"a\xff\": 1}", Fast, "config-disabled", 1},
@@ -86,7 +87,11 @@ func TestABadConfigIsReplacedOnlyWhenConfirmedAndUnchanged(t *testing.T) {
 	testkit.Check(t, store.SetProfile(Fast, topRoutes, Terms{Confirmed: true}))
 	testkit.Equal(t, Settings{map[Profile]Routes{Fast: topRoutes}, map[string]Profile{"a/b": Fav}}, store.Load().Settings)
 
-	testkit.Fails(t, storeWith(t, strings.Repeat(" ", 65<<10)).SetProfile(Fast, topRoutes, Terms{Confirmed: true}), "larger than the limit of 64 KiB")
+	testkit.Fails(
+		t,
+		storeWith(t, strings.Repeat(" ", 65<<10)).SetProfile(Fast, topRoutes, Terms{Confirmed: true}),
+		"larger than the limit of 64 KiB",
+	)
 }
 
 func TestASaveKeepsComments(t *testing.T) {
@@ -97,12 +102,20 @@ func TestASaveKeepsComments(t *testing.T) {
 }
 
 func TestAPresetReplacesWholeProfilesAndNothingElse(t *testing.T) {
-	store := storeWith(t, `{"profiles": {"fast": {"primary": `+big+`, "fallback": `+mid+`}, "fav": {"primary": `+big+`}}, "tasks": {"a/b": "fav"}}`)
+	store := storeWith(
+		t,
+		`{"profiles": {"fast": {"primary": `+big+`, "fallback": `+mid+`}, "fav": {"primary": `+big+`}}, "tasks": `+
+			`{"a/b": "fav"}}`,
+	)
 	presets := `{"mine": {` + fastMid + `}, " padded": {}, "broken": 1}`
 	testkit.Write(t, store.PresetsPath(), presets)
 	testkit.Check(t, store.ApplyPreset("mine", Terms{}))
 	config := store.Load()
-	testkit.Equal(t, []any{"[acme/mid:low]", "[orbit/big:high]", Fav}, []any{resolved(t, config, Fast), resolved(t, config, Fav), config.ProfileOf("a/b", Fast)})
+	testkit.Equal(
+		t,
+		[]any{"[acme/mid:low]", "[orbit/big:high]", Fav},
+		[]any{resolved(t, config, Fast), resolved(t, config, Fav), config.ProfileOf("a/b", Fast)},
+	)
 	testkit.Fails(t, store.SavePreset("new", Terms{Confirmed: true}), "repair the presets")
 	testkit.Equal(t, presets, testkit.Read(t, store.PresetsPath()))
 }

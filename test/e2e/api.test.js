@@ -2,7 +2,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { resolveRouteModel } from "pi-auto/core";
-import { executeTaskRoutes, loadTaskModelsConfig, resolveConfiguredTaskRoute, resolveConfiguredTaskRoutes } from "pi-auto/task-models";
+import {
+	executeTaskRoutes,
+	loadTaskModelsConfig,
+	resolveConfiguredTaskRoute,
+	resolveConfiguredTaskRoutes,
+} from "pi-auto/task-models";
 import { BINARY, CONFIG, Home, LONG, POOL } from "./home.js";
 
 process.env.PI_AUTO_BIN = BINARY;
@@ -40,7 +45,8 @@ test("task routes follow the scope and numbered Codex accounts, and fail with co
 	assert.equal(loadTaskModelsConfig(dir).value.profiles.fav.primary.model, "openai-codex/mid");
 	assert.deepEqual(resolveConfiguredTaskRoute(ctx, task, dir), { model: accounts[1], thinkingLevel: "low" });
 	assert.throws(
-		() => resolveConfiguredTaskRoutes({ ...ctx, scopedModels: [{ model: accounts[0], thinkingLevel: "high" }] }, task, dir),
+		() =>
+			resolveConfiguredTaskRoutes({ ...ctx, scopedModels: [{ model: accounts[0], thinkingLevel: "high" }] }, task, dir),
 		code("no-route"),
 	);
 	home.write("agent/config/pi-task-models/config.json", "[]");
@@ -57,10 +63,14 @@ test("executeTaskRoutes returns the first success, whatever its observer does", 
 		records.push(record);
 		throw new Error("ignored");
 	};
-	const result = await executeTaskRoutes(routes, ({ model }) => (model.id === "small" ? Promise.reject({ status: 429 }) : "ok"), {
-		...always,
-		onAttempt,
-	});
+	const result = await executeTaskRoutes(
+		routes,
+		({ model }) => (model.id === "small" ? Promise.reject({ status: 429 }) : "ok"),
+		{
+			...always,
+			onAttempt,
+		},
+	);
 	assert.equal(result, "ok");
 	assert.ok(records.every((record) => Object.isFrozen(record) && record.durationMs >= 0));
 	assert.deepEqual(

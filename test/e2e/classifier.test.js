@@ -7,11 +7,15 @@ const take = (home) => home.mock.requests.splice(0).map((request) => (grades(req
 
 test("the classifier is asked only when it is set and the draft would switch", async (t) => {
 	const home = await Home.create(t, { config: { classifierModel: "acme/small" } });
-	home.mock.reply = (request) => (grades(request) ? { text: "<think>mode=low</think>mode=medium profile=coder" } : reading(1)(request));
+	home.mock.reply = (request) =>
+		grades(request) ? { text: "<think>mode=low</think>mode=medium profile=coder" } : reading(1)(request);
 	const pi = await home.pi();
 	await pi.prompt("fix the race");
 	const { body } = home.mock.requests[0];
-	assert.deepEqual([body.max_tokens ?? body.max_completion_tokens, body.temperature, body.tools], [80, undefined, undefined]);
+	assert.deepEqual(
+		[body.max_tokens ?? body.max_completion_tokens, body.temperature, body.tools],
+		[80, undefined, undefined],
+	);
 	assert.deepEqual(take(home), ["classifier", "acme/mid", "acme/mid"]);
 	await pi.prompt(LONG.slice(0, 900));
 	assert.deepEqual(take(home), ["acme/mid", "acme/mid"]);
@@ -27,7 +31,7 @@ test("no classifier call is made by default", async (t) => {
 	assert.deepEqual(take(home), ["acme/small"]);
 });
 
-test("an unclosed thought, an empty reply and no reply leave the heuristic standing, then the classifier rests", async (t) => {
+test("after an unclosed thought, an empty reply and no reply, the classifier rests", async (t) => {
 	const home = await Home.create(t, {
 		config: { classifierModel: "acme/small", classifier: { timeoutMs: 1500 }, cacheAware: false, followUp: false },
 	});
@@ -35,7 +39,15 @@ test("an unclosed thought, an empty reply and no reply leave the heuristic stand
 	home.mock.reply = (request) => (grades(request) ? replies.shift() : undefined);
 	const pi = await home.pi();
 	for (const prompt of ["hi", LONG, "hi", LONG]) await pi.prompt(prompt);
-	assert.deepEqual(take(home), ["classifier", "acme/small", "classifier", "acme/mid", "classifier", "acme/small", "acme/mid"]);
+	assert.deepEqual(take(home), [
+		"classifier",
+		"acme/small",
+		"classifier",
+		"acme/mid",
+		"classifier",
+		"acme/small",
+		"acme/mid",
+	]);
 	assert.match(pi.notices(), /rests for 20 turns/);
 });
 

@@ -29,7 +29,9 @@ for (const [name, failure, cooled, next] of [
 test("a quota error in mid-turn keeps the tool results, and print mode succeeds", async (t) => {
 	const home = await Home.create(t);
 	home.mock.reply = (request) =>
-		request.model === "orbit/big" && request.toolResults.length ? { status: 402, error: "out of budget" } : reading(2)(request);
+		request.model === "orbit/big" && request.toolResults.length
+			? { status: 402, error: "out of budget" }
+			: reading(2)(request);
 	assert.equal((await home.run(["--model", "pi-router/auto", "-p"], "@high look")).code, 0);
 	assert.equal(home.mock.requests.at(-1).toolResults.length, 2);
 	assert.deepEqual(home.mock.take(), ["orbit/big", "orbit/big", "acme/mid", "acme/mid"]);
@@ -131,7 +133,11 @@ for (const [when, compaction] of [
 
 test("a turn with tool calls does not fail over to Gemini", async (t) => {
 	const gemini = { ...POOL[2], provider: "gem", id: "gemini-3-pro", api: "google-generative-ai" };
-	const modelOverrides = { big: { intelligence: 83 }, mid: { intelligence: 78 }, "gem/gemini-3-pro": { intelligence: 82 } };
+	const modelOverrides = {
+		big: { intelligence: 83 },
+		mid: { intelligence: 78 },
+		"gem/gemini-3-pro": { intelligence: 82 },
+	};
 	const home = await Home.create(t, { pool: [POOL[1], POOL[2], gemini], config: { modelOverrides } });
 	home.mock.reply = (request) =>
 		request.model === "orbit/big" && request.toolResults.length ? { status: 529, error: "no" } : reading(1)(request);
@@ -145,8 +151,15 @@ test("plan readings and errors count when they come over Codex's WebSocket", asy
 	const pool = POOL.map((model) => (model.provider === "orbit" ? { ...model, api: "openai-codex-responses" } : model));
 	const home = await Home.create(t, { pool });
 	const pi = await home.pi();
-	const reading = { type: "codex.rate_limits", rate_limits: { primary: { used_percent: 99, reset_after_seconds: 259200 } } };
-	const error = { type: "error", status: 429, error: { type: "usage_limit_reached", message: "No more.", resets_in_seconds: 7200 } };
+	const reading = {
+		type: "codex.rate_limits",
+		rate_limits: { primary: { used_percent: 99, reset_after_seconds: 259200 } },
+	};
+	const error = {
+		type: "error",
+		status: 429,
+		error: { type: "usage_limit_reached", message: "No more.", resets_in_seconds: 7200 },
+	};
 	for (const [event, hours, asked] of [
 		[reading, 72, ["orbit/big", "acme/mid"]],
 		[error, 2, ["orbit/big", "acme/mid", "acme/mid"]],

@@ -2,12 +2,14 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Home, LONG, reading, WITH_PRIVATE } from "./home.js";
 
-const privateHome = (t, config) => Home.create(t, { pool: WITH_PRIVATE, config, settings: { compaction: { keepRecentTokens: 1 } } });
+const privateHome = (t, config) =>
+	Home.create(t, { pool: WITH_PRIVATE, config, settings: { compaction: { keepRecentTokens: 1 } } });
 const reached = (home) => [...new Set(home.mock.take())];
 
 test("a named model keeps the compaction, later turns and the classifier, until /auto reset", async (t) => {
 	const home = await privateHome(t, { classifierModel: "acme/small" });
-	home.mock.reply = (request) => request.body.tools && { ...reading(2)(request), tokens: 30000 * request.toolResults.length + 900 };
+	home.mock.reply = (request) =>
+		request.body.tools && { ...reading(2)(request), tokens: 30000 * request.toolResults.length + 900 };
 	const pi = await home.pi();
 	await pi.prompt("@model:local/private read it");
 	assert.ok(pi.events.some(({ type, result }) => type === "compaction_end" && result));
@@ -16,7 +18,10 @@ test("a named model keeps the compaction, later turns and the classifier, until 
 	assert.equal(home.mock.requests.at(-1).effort, "high");
 	assert.ok(home.mock.requests.every(({ all }) => !all.includes("@model:")));
 	assert.deepEqual(reached(home), ["local/private"]);
-	assert.equal(pi.events.findLast(({ statusKey }) => statusKey === "pi-auto").statusText, "auto: held on local/private");
+	assert.equal(
+		pi.events.findLast(({ statusKey }) => statusKey === "pi-auto").statusText,
+		"auto: held on local/private",
+	);
 
 	await pi.command("/auto reset");
 	await pi.prompt("@medium hello");
@@ -27,7 +32,8 @@ test("a model named on a later turn holds over a resume, a fork and a jump in th
 	const home = await privateHome(t);
 	home.write(
 		"agent/extensions/jump.ts",
-		`export default (pi) => pi.registerCommand("jump", { handler: (id, ctx) => ctx.navigateTree(id, { summarize: true }) });`,
+		`export default (pi) => pi.registerCommand("jump", {
+			handler: (id, ctx) => ctx.navigateTree(id, { summarize: true }) });`,
 	);
 	const first = await home.pi();
 	await first.prompt("hello");
@@ -57,7 +63,8 @@ test("an unknown name or a failing model fails every turn until the user chooses
 	assert.deepEqual(home.mock.take(), []);
 
 	home.mock.reply = () => ({ status: 503, error: "down" });
-	for (const prompt of ["@model:local/private secret", "go on"]) assert.equal((await pi.prompt(prompt)).stopReason, "error");
+	for (const prompt of ["@model:local/private secret", "go on"])
+		assert.equal((await pi.prompt(prompt)).stopReason, "error");
 	assert.deepEqual(reached(home), ["local/private"]);
 });
 
@@ -72,7 +79,7 @@ test("with the program hung, a prompt that names a model goes to no other", asyn
 	assert.deepEqual(home.mock.take(), ["acme/small", "local/private"]);
 });
 
-test("a model counts as named off the router, after a skill or a file, and from a template while the program hangs", async (t) => {
+test("a model counts as named off the router, after a skill or a file, and from a template", async (t) => {
 	const home = await privateHome(t);
 	home.write("agent/skills/s/SKILL.md", "---\nname: s\ndescription: A skill\n---\nBe brief.\n");
 	home.write("agent/prompts/priv.md", "@model:local/private $@");

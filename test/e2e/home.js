@@ -15,10 +15,14 @@ export const POOL = JSON.parse(readFileSync(join(ROOT, "examples", "pool.json"),
 export const CONFIG = JSON.parse(readFileSync(join(ROOT, "examples", "model-router.json"), "utf8"));
 
 // In the shape that Pi's Codex client insists on.
-const DUMMY_KEY = `dummy-key.${btoa(JSON.stringify({ "https://api.openai.com/auth": { chatgpt_account_id: "none" } }))}.none`;
+const CLAIMS = { "https://api.openai.com/auth": { chatgpt_account_id: "none" } };
+const DUMMY_KEY = `dummy-key.${btoa(JSON.stringify(CLAIMS))}.none`;
 
 /** The pool with a model that has no score, and so is used only when it is named. */
-export const WITH_PRIVATE = [...POOL, { provider: "local", id: "private", reasoning: true, contextWindow: 64000, maxTokens: 4000 }];
+export const WITH_PRIVATE = [
+	...POOL,
+	{ provider: "local", id: "private", reasoning: true, contextWindow: 64000, maxTokens: 4000 },
+];
 
 /** A prompt whose length alone makes a turn medium. */
 export const LONG = "Explain this step. ".repeat(70);
@@ -32,7 +36,12 @@ export class Home {
 		t.after(() => home.#remove());
 		const providers = {};
 		for (const { provider, ...model } of pool) {
-			providers[provider] ??= { baseUrl: `${home.mock.origin}/${provider}/v1`, api: "openai-completions", apiKey: DUMMY_KEY, models: [] };
+			providers[provider] ??= {
+				baseUrl: `${home.mock.origin}/${provider}/v1`,
+				api: "openai-completions",
+				apiKey: DUMMY_KEY,
+				models: [],
+			};
 			providers[provider].models.push(model);
 		}
 		home.write("agent/models.json", { providers });

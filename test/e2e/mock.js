@@ -41,9 +41,13 @@ export class Mock {
 		const answer = [
 			{ type: "response.output_item.added", output_index: 0, item: { ...item, content: [] } },
 			{ type: "response.output_item.done", output_index: 0, item },
-			{ type: "response.completed", response: { id: "r", status: "completed", usage: { input_tokens: 9, output_tokens: 5 } } },
+			{
+				type: "response.completed",
+				response: { id: "r", status: "completed", usage: { input_tokens: 9, output_tokens: 5 } },
+			},
 		];
-		for (const event of events.some(({ type }) => type === "error") ? events : [...events, ...answer]) socket.send(JSON.stringify(event));
+		for (const event of events.some(({ type }) => type === "error") ? events : [...events, ...answer])
+			socket.send(JSON.stringify(event));
 	}
 
 	async #serve(request, response) {

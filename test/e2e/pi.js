@@ -41,7 +41,8 @@ export class Pi {
 		let answer = this.answers.shift();
 		if (typeof answer === "function") answer = answer(event);
 		const value = event.options?.find((option) => option.startsWith(answer)) ?? answer;
-		const body = answer === undefined ? { cancelled: true } : event.method === "confirm" ? { confirmed: answer } : { value };
+		const body =
+			answer === undefined ? { cancelled: true } : event.method === "confirm" ? { confirmed: answer } : { value };
 		this.process.stdin.write(`${JSON.stringify({ type: "extension_ui_response", id: event.id, ...body })}\n`);
 	}
 

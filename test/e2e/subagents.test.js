@@ -19,7 +19,8 @@ async function start(t, parent, options = {}) {
 		home.mock.requests.length = 0;
 		home.mock.reply = (request) => {
 			if (request.agent) return child(request);
-			if (request.prompt === prompt && request.toolResults.length === 0) return { text, calls: calls.map((call) => ["subagent", call]) };
+			if (request.prompt === prompt && request.toolResults.length === 0)
+				return { text, calls: calls.map((call) => ["subagent", call]) };
 		};
 		await pi.prompt(prompt);
 		const firsts = () =>
@@ -50,7 +51,10 @@ for (const parent of ["pi-router/auto", "orbit/top"]) {
 	test(`under ${parent}, foreground children get their tiers' models`, async (t) => {
 		const { launch } = await start(t, parent);
 		assert.deepEqual((await launch([{ ...scout, async: false }])).picks, ["scout acme/small"]);
-		assert.deepEqual(await launch([{ ...reviewer, async: false }]), { failed: [], picks: ["ce-security-reviewer orbit/big"] });
+		assert.deepEqual(await launch([{ ...reviewer, async: false }]), {
+			failed: [],
+			picks: ["ce-security-reviewer orbit/big"],
+		});
 	});
 
 	test(`under ${parent}, background children get their tiers' models`, async (t) => {
@@ -59,12 +63,20 @@ for (const parent of ["pi-router/auto", "orbit/top"]) {
 	});
 
 	for (const async of [false, true]) {
-		test(`under ${parent}, the children of a ${async ? "background" : "foreground"} workflow get their tiers' models`, async (t) => {
+		test(`under ${parent}, a ${async ? "background" : "foreground"} workflow's children get their tiers`, async (t) => {
 			const { home, launch } = await start(t, parent);
 			const settings = home.read("agent/settings.json");
-			const text = workflow(scout, reviewer, { agent: "own", task: "Work." }, { agent: "worker", task: "Work.", model: "orbit/big" });
+			const text = workflow(
+				scout,
+				reviewer,
+				{ agent: "own", task: "Work." },
+				{ agent: "worker", task: "Work.", model: "orbit/big" },
+			);
 			const { failed, picks } = await launch([{ workflow: true, async }], { text, children: 4 });
-			assert.deepEqual({ failed, picks }, { failed: [], picks: [...BY_TIER.picks, "own orbit/top", "worker orbit/big"].sort() });
+			assert.deepEqual(
+				{ failed, picks },
+				{ failed: [], picks: [...BY_TIER.picks, "own orbit/top", "worker orbit/big"].sort() },
+			);
 			assert.ok(home.mock.requests.every(({ agent, all }) => !agent || !all.includes("<pi-auto")));
 			await until("the workflow's result", () => home.mock.requests.some(({ all }) => /succeeded: \d/.test(all)));
 			assert.match(home.mock.requests.at(-1).all, /succeeded: 4/);
@@ -74,7 +86,9 @@ for (const parent of ["pi-router/auto", "orbit/top"]) {
 }
 
 test("a model named in the call, the definition or the settings is left alone", async (t) => {
-	const { launch } = await start(t, "pi-router/auto", { settings: { subagents: { agentOverrides: { worker: { model: "acme/small" } } } } });
+	const { launch } = await start(t, "pi-router/auto", {
+		settings: { subagents: { agentOverrides: { worker: { model: "acme/small" } } } },
+	});
 	for (const [call, pick] of [
 		[{ ...scout, model: "orbit/top" }, "scout orbit/top"],
 		[{ agent: "own", task: "Work." }, "own orbit/top"],
@@ -89,13 +103,18 @@ test("a model named in the call, the definition or the settings is left alone", 
 test("a forked child gets a window that holds its parent's conversation", async (t) => {
 	const { pi, launch } = await start(t, "orbit/top");
 	await pi.prompt("made up. ".repeat(30_000));
-	assert.deepEqual((await launch([{ ...scout, async: false, options: { context: "fork" } }])).picks, ["scout acme/mid"]);
+	assert.deepEqual((await launch([{ ...scout, async: false, options: { context: "fork" } }])).picks, [
+		"scout acme/mid",
+	]);
 });
 
 test("a child started by /run under the router gets its tier's model", async (t) => {
 	const { home, pi } = await start(t, "pi-router/auto");
 	await pi.command("/run ce-security-reviewer Check.");
-	assert.equal((await until("the child's request", () => home.mock.requests.find(({ agent }) => agent))).model, "orbit/big");
+	assert.equal(
+		(await until("the child's request", () => home.mock.requests.find(({ agent }) => agent))).model,
+		"orbit/big",
+	);
 });
 
 const twin = {
@@ -114,7 +133,9 @@ for (const async of [false, true]) {
 			(await home.json("cooldowns")).map(({ target }) => target),
 			["orbit"],
 		);
-		assert.deepEqual((await launch([{ ...reviewer, async: false }], { child })).picks, ["ce-security-reviewer zenith/big"]);
+		assert.deepEqual((await launch([{ ...reviewer, async: false }], { child })).picks, [
+			"ce-security-reviewer zenith/big",
+		]);
 	});
 }
 

@@ -15,7 +15,8 @@ async function withConsumer(t, options) {
 test("task/fast fails over from its primary to its fallback, and stays there", async (t) => {
 	const home = await Home.create(t);
 	await home.cli("task", "set", "fast", "acme/mid:low", "orbit/big:high");
-	home.mock.reply = (request) => (request.model === "acme/mid" ? { status: 503, error: "unavailable" } : reading(1)(request));
+	home.mock.reply = (request) =>
+		request.model === "acme/mid" ? { status: 503, error: "unavailable" } : reading(1)(request);
 	const pi = await home.pi(["--model", "task/fast"]);
 	await pi.prompt("hello");
 	await pi.prompt("again");
@@ -30,12 +31,16 @@ test("profiles work before they are configured, except fav", async (t) => {
 	await home.run(["--model", "task/frontier", "-p", "hello"]);
 	assert.match((await home.run(["--model", "task/fav", "-p", "hello"])).stderr, /config-missing/);
 	assert.deepEqual(home.mock.take(), ["orbit/top"]);
-	assert.match((await home.run(["--model", "acme/mid", "-p", "/task-models status"])).stdout, /fast +acme\/small:medium.*\(automatic\)/);
+	assert.match(
+		(await home.run(["--model", "acme/mid", "-p", "/task-models status"])).stdout,
+		/fast +acme\/small:medium.*\(automatic\)/,
+	);
 });
 
 test("the example consumer resolves and executes its task", async (t) => {
 	const home = await withConsumer(t);
-	home.mock.reply = ({ model }) => (model === "acme/small" ? { status: 500, error: "broken" } : { text: "A Fine Title" });
+	home.mock.reply = ({ model }) =>
+		model === "acme/small" ? { status: 500, error: "broken" } : { text: "A Fine Title" };
 	const pi = await home.pi();
 	await pi.command("/title some work");
 	assert.deepEqual(home.mock.take(), ["acme/small", "orbit/big"]);
@@ -45,7 +50,10 @@ test("the example consumer resolves and executes its task", async (t) => {
 test("/task-models sets profiles, assigns tasks and applies presets", async (t) => {
 	const home = await withConsumer(t);
 	const pi = await home.pi();
-	const fast = { primary: { model: "orbit/top", thinkingLevel: "low" }, fallback: { model: "acme/mid", thinkingLevel: "high" } };
+	const fast = {
+		primary: { model: "orbit/top", thinkingLevel: "low" },
+		fallback: { model: "acme/mid", thinkingLevel: "high" },
+	};
 	await pi.command("/task-models", "fast", "orbit/top", "low", "acme/mid", "high");
 	await pi.command("/task-models", "Session title", "fav");
 	await pi.command("/task-models", "balanced", "orbit/big", "low", undefined);

@@ -59,7 +59,10 @@ test("a pin works on stdin, and an unknown pinned model calls nothing", async (t
 });
 
 test("resume, fork and compaction keep working", async (t) => {
-	const home = await Home.create(t, { config: { cacheAware: false }, settings: { compaction: { keepRecentTokens: 1 } } });
+	const home = await Home.create(t, {
+		config: { cacheAware: false },
+		settings: { compaction: { keepRecentTokens: 1 } },
+	});
 	const first = await home.pi();
 	await first.prompt("@ultra design it");
 	const { sessionFile } = await first.send("get_state");
@@ -152,7 +155,10 @@ test("a config error fails the turn with its place, until it is repaired", async
 	const pi = await home.pi();
 	await pi.prompt("hello");
 	home.configure({ modelFliter: {} });
-	assert.match((await pi.prompt("again")).errorMessage, /model-router\.json:1: unknown key "modelFliter"; did you mean "modelFilter"/);
+	assert.match(
+		(await pi.prompt("again")).errorMessage,
+		/model-router\.json:1: unknown key "modelFliter"; did you mean "modelFilter"/,
+	);
 	home.configure({ classifier: { timeoutMs: "soon" } });
 	assert.equal((await pi.prompt("again")).stopReason, "error");
 	assert.match(pi.notices(), /timeoutMs: expected a whole number/);

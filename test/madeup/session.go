@@ -51,7 +51,11 @@ func (s *Session) line(entry Object) {
 // Entry adds an entry after the leaf.
 func (s *Session) Entry(kind string, entry Object) *Session {
 	s.entries++
-	entry["type"], entry["id"], entry["parentId"], entry["timestamp"] = kind, fmt.Sprintf("%s-%d", s.name, s.entries), nil, s.Now
+	entry["type"], entry["id"], entry["parentId"], entry["timestamp"] = kind, fmt.Sprintf(
+		"%s-%d",
+		s.name,
+		s.entries,
+	), nil, s.Now
 	if s.Leaf != "" {
 		entry["parentId"] = s.Leaf
 	}
@@ -67,8 +71,17 @@ func (s *Session) Say(role, text string) *Session {
 
 // Reply adds an answer, billed at the model's prices.
 func (s *Session) Reply(u costs.Usage) *Session {
-	usage := Object{"input": u.Input, "output": u.Output, "cacheRead": u.CacheRead, "cacheWrite": u.CacheWrite, "cost": Object{"total": s.Model.Cost.Request(u)}}
-	return s.Entry("message", Object{"message": Object{"role": "assistant", "provider": s.Model.Provider, "model": s.Model.ID, "usage": usage}})
+	usage := Object{
+		"input":      u.Input,
+		"output":     u.Output,
+		"cacheRead":  u.CacheRead,
+		"cacheWrite": u.CacheWrite,
+		"cost":       Object{"total": s.Model.Cost.Request(u)},
+	}
+	return s.Entry(
+		"message",
+		Object{"message": Object{"role": "assistant", "provider": s.Model.Provider, "model": s.Model.ID, "usage": usage}},
+	)
 }
 
 // Turn adds a prompt and the requests that follow it. Each finds the one before cached.

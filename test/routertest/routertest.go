@@ -59,13 +59,22 @@ func DrawPool(t *rapid.T) (pool []model.Model, layers []string) {
 	for i := range rapid.IntRange(1, 10).Draw(t, "models") {
 		price := rapid.SampledFrom([]float64{0, 0.1, 0.5, 1, 2, 3, 10}).Draw(t, "price")
 		window := rapid.SampledFrom([]int{32_000, 128_000, 200_000, 1_000_000}).Draw(t, "window")
-		m := madeup.Model(fmt.Sprint("p", rapid.IntRange(0, 2).Draw(t, "provider")), fmt.Sprintf("m%c", 'a'+i), price, 4*price, window)
+		m := madeup.Model(
+			fmt.Sprint("p", rapid.IntRange(0, 2).Draw(t, "provider")),
+			fmt.Sprintf("m%c", 'a'+i),
+			price,
+			4*price,
+			window,
+		)
 		m.Reasoning = rapid.Bool().Draw(t, "reasons")
 		if rapid.Bool().Draw(t, "text only") {
 			m.Input = nil
 		}
 		pool = append(pool, m)
-		layers = append(layers, fmt.Sprintf(`{"modelOverrides": {%q: {"intelligence": %d}}}`, m.Key(), 2*rapid.IntRange(30, 45).Draw(t, "quality")))
+		layers = append(
+			layers,
+			fmt.Sprintf(`{"modelOverrides": {%q: {"intelligence": %d}}}`, m.Key(), 2*rapid.IntRange(30, 45).Draw(t, "quality")),
+		)
 	}
 	return pool, layers
 }

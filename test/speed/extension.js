@@ -25,7 +25,8 @@ try {
 	for (const [place, kind] of ["a turn's first request", "a continuation"].entries()) {
 		const sorted = times.filter((_, i) => i % 2 === place).sort((a, b) => a - b);
 		console.log(
-			`the extension adds to ${kind}: median ${sorted[TURNS / 2].toFixed(2)} ms, 95th percentile ${sorted[TURNS * 0.95].toFixed(2)} ms`,
+			`the extension adds to ${kind}: median ${sorted[TURNS / 2].toFixed(2)} ms, ` +
+				`95th percentile ${sorted[TURNS * 0.95].toFixed(2)} ms`,
 		);
 	}
 } finally {

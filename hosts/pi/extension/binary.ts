@@ -28,7 +28,8 @@ export function findBinary(): string {
 	const binary = locate();
 	if (binary) return binary;
 	throw new Error(
-		"the pi-auto program was not found. Put it on PATH, or install Go and restart Pi; if you moved it, run `pi-auto install` again",
+		"the pi-auto program was not found. Put it on PATH, or install Go and restart Pi; " +
+			"if you moved it, run `pi-auto install` again",
 	);
 }
 
@@ -40,6 +41,9 @@ export async function buildIfMissing(announce: (text: string) => void): Promise<
 	announce("building the program with Go; this happens once");
 	// Another Pi may be building too, and must never run half a file.
 	const partial = `${built}.${process.pid}`;
-	await promisify(execFile)(go, ["build", "-o", partial, "./cmd/pi-auto"], { cwd: clone, env: { ...process.env, CGO_ENABLED: "0" } });
+	await promisify(execFile)(go, ["build", "-o", partial, "./cmd/pi-auto"], {
+		cwd: clone,
+		env: { ...process.env, CGO_ENABLED: "0" },
+	});
 	renameSync(partial, built);
 }

@@ -5,7 +5,13 @@ import { encode, type Method, type Request, type Results, resultOf } from "./pro
 
 export function callOnce<M extends Method>(request: Request<M>, agentDir?: string): Results[M] {
 	const env = agentDir ? { ...process.env, PI_CODING_AGENT_DIR: agentDir } : process.env;
-	const run = spawnSync(findBinary(), ["serve"], { input: encode(1, request), env, encoding: "utf8", timeout: 8000, windowsHide: true });
+	const run = spawnSync(findBinary(), ["serve"], {
+		input: encode(1, request),
+		env,
+		encoding: "utf8",
+		timeout: 8000,
+		windowsHide: true,
+	});
 	if (run.error || run.status !== 0) throw new Error(`pi-auto failed: ${run.error?.message ?? run.stderr.trim()}`);
 	return resultOf<M>(JSON.parse(run.stdout));
 }

@@ -35,7 +35,9 @@ export class Child {
 		});
 		stdin.on("error", () => {}); // "close" reports it
 		this.process.on("error", (error) => this.end(new ChildLost(`the program cannot start: ${error.message}`)));
-		this.process.on("close", (code, signal) => this.end(new ChildLost(`the program stopped (${signal ?? code})${complaint}`)));
+		this.process.on("close", (code, signal) =>
+			this.end(new ChildLost(`the program stopped (${signal ?? code})${complaint}`)),
+		);
 		createInterface({ input: stdout }).on("line", (line) => this.receive(line));
 		// It must not keep Pi alive. It exits when its input closes, however Pi ends.
 		for (const handle of [this.process, stdin as Socket, stdout as Socket, stderr as Socket]) handle.unref();
@@ -48,7 +50,10 @@ export class Child {
 				if (this.waiting.has(id)) this.end(new ChildLost("the program did not answer", true));
 			};
 			// If Pi itself was busy, the answer is waiting to be read.
-			const timer = setTimeout(() => setImmediate(giveUp), request.method === "route" ? ROUTE_PATIENCE_MS : PATIENCE_MS);
+			const timer = setTimeout(
+				() => setImmediate(giveUp),
+				request.method === "route" ? ROUTE_PATIENCE_MS : PATIENCE_MS,
+			);
 			this.waiting.set(id, (outcome) => {
 				clearTimeout(timer);
 				this.waiting.delete(id);

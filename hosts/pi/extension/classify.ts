@@ -29,7 +29,8 @@ export async function classify(
 		);
 		const reply = await Promise.race([stream.result(), abandoned]);
 		if (!reply || reply.stopReason === "aborted") return { error: `no reply within ${call.timeoutMs} ms` };
-		if (reply.usage.totalTokens > 0) pi.appendUsage({ kind: "classifier", provider: model.provider, model: model.id, usage: reply.usage });
+		if (reply.usage.totalTokens > 0)
+			pi.appendUsage({ kind: "classifier", provider: model.provider, model: model.id, usage: reply.usage });
 		if (reply.stopReason === "error") return { error: reply.errorMessage ?? "no cause was given" };
 		return { reply: reply.content.map((block) => (block.type === "text" ? block.text : "")).join("") };
 	} catch (error) {

@@ -31,7 +31,15 @@ func Collisions(folder pi.Folder) (warnings []string) {
 	for _, source := range present {
 		for _, name := range replaced {
 			if strings.Contains(source, name) {
-				warnings = append(warnings, fmt.Sprintf("%s is installed too, and its model or command names collide with pi-auto's; remove %q with `pi remove`, or from the extensions folder", name, source))
+				warnings = append(
+					warnings,
+					fmt.Sprintf(
+						"%s is installed too, and its model or command names collide with pi-auto's; remove %q with `pi remove`, "+
+							"or from the extensions folder",
+						name,
+						source,
+					),
+				)
 			}
 		}
 	}

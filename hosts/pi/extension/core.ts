@@ -31,5 +31,9 @@ export function resolveRouteModel({ models, hint, context, cfg, filterQuota = tr
 		params: { hint, messages: digestMessages([...system, ...(context?.messages ?? [])]), config: cfg, filterQuota },
 		open: { project: "", trusted: false, models: describePool(models.map((model) => ({ model }))) },
 	});
-	return { ...decision, key: decision.model, model: models.find((model) => keyOf(model) === decision.model) as AvailableModel };
+	return {
+		...decision,
+		key: decision.model,
+		model: models.find((model) => keyOf(model) === decision.model) as AvailableModel,
+	};
 }

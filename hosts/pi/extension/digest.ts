@@ -20,7 +20,16 @@ interface Sized {
 }
 
 const ENTRY_KEYS = ["type", "id", "parentId", "timestamp", "thinkingLevel", "firstKeptEntryId", "targetId", "usage"];
-const MESSAGE_KEYS = ["role", "provider", "model", "thinkingLevel", "stopReason", "timestamp", "usage", "excludeFromContext"];
+const MESSAGE_KEYS = [
+	"role",
+	"provider",
+	"model",
+	"thinkingLevel",
+	"stopReason",
+	"timestamp",
+	"usage",
+	"excludeFromContext",
+];
 // Other extensions' entries can hold anything.
 const NOTE_TYPES = [HOLD_ENTRY, "pi.virtual-model-state"];
 
@@ -68,12 +77,15 @@ export function mayNameModel(message: { role: string } | undefined): boolean {
 	return message?.role === "user" && blocksOf(message as Sized).some(({ text }) => /@model:/i.test(text ?? ""));
 }
 
-/** Of the other prompts, only one that may name a model keeps its text. The last keeps it for the pin, the prompt's length and the classifier. */
+/** Only two kinds of prompt keep their text: the last, which is scored, and one that may name a model. */
 export function digest(entries: readonly Entry[]): object[] {
 	const prompt = entries.findLast((entry) => entry.message?.role === "user");
 	return entries.map((entry) => {
 		const source = (entry.message ?? entry.replacement ?? entry) as Sized;
-		const content = entry === prompt || mayNameModel(entry.message) ? blocksOf(source).map((block) => pick(block, ["type", "text"])) : undefined;
+		const content =
+			entry === prompt || mayNameModel(entry.message)
+				? blocksOf(source).map((block) => pick(block, ["type", "text"]))
+				: undefined;
 		const message = entry.message && { ...pick(entry.message, MESSAGE_KEYS), content };
 		const note = NOTE_TYPES.includes(entry.customType ?? "") ? pick(entry, ["customType", "data"]) : undefined;
 		return { ...pick(entry, ENTRY_KEYS), ...note, message, size: sizeOf(source) };

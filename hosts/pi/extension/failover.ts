@@ -37,7 +37,8 @@ export function watchFailures(pi: ExtensionAPI, link: Link): Routed {
 		// Pi has already hidden an overflow that it tried to compact.
 		const last = event.context.contextEntries.findLast(({ messages }) => messages.length > 0);
 		const shown = last?.messages.some((message) => message.role === "assistant" && message.stopReason === "error");
-		const hide = last && shown ? [{ type: "context_edit" as const, targetId: last.sourceEntry.id, replacement: null }] : [];
+		const hide =
+			last && shown ? [{ type: "context_edit" as const, targetId: last.sourceEntry.id, replacement: null }] : [];
 		return { entries: [...event.entries, ...hide], continue: true };
 	});
 	pi.on("agent_settled", async (_event, ctx) => {

@@ -8,7 +8,9 @@ type Session = Pick<ExtensionContext, "sessionManager">;
 
 /** Returns the latest hold entry, on whichever branch. After `/auto reset` its data names no model. */
 export function holdEntry({ sessionManager }: Session): CustomEntry<Hold> | undefined {
-	const entry = sessionManager.getEntries().findLast((entry) => entry.type === "custom" && entry.customType === HOLD_ENTRY);
+	const entry = sessionManager
+		.getEntries()
+		.findLast((entry) => entry.type === "custom" && entry.customType === HOLD_ENTRY);
 	return entry as CustomEntry<Hold> | undefined;
 }
 

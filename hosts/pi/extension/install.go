@@ -66,7 +66,8 @@ func Install(folder pi.Folder, binary string) (Installed, error) {
 	}
 	lasting := "pi-auto/bin/" + filepath.Base(binary)
 	// `go run` deletes its program on exit, or keeps it in a cache that is trimmed.
-	if strings.Contains(binary, "go-build") || binary == folder.Path(lasting) || strings.HasSuffix(filepath.Dir(binary), "-d") {
+	if strings.Contains(binary, "go-build") || binary == folder.Path(lasting) ||
+		strings.HasSuffix(filepath.Dir(binary), "-d") {
 		if contents[lasting], err = os.ReadFile(binary); err != nil {
 			return Installed{}, err
 		}
@@ -75,12 +76,18 @@ func Install(folder pi.Folder, binary string) (Installed, error) {
 	names := slices.Sorted(maps.Keys(contents))
 	for _, name := range names {
 		if _, err := os.Lstat(folder.Path(name)); err == nil && !slices.Contains(old.Files, name) {
-			return Installed{}, fmt.Errorf("%s exists and was not written by `pi-auto install`; move it away first", folder.Path(name))
+			return Installed{}, fmt.Errorf(
+				"%s exists and was not written by `pi-auto install`; move it away first",
+				folder.Path(name),
+			)
 		}
 	}
 
 	// The receipt goes first, so that an interrupted install can be run again or removed.
-	if err := files.WriteJSON(folder.Path(receiptPath), receipt{receiptVersion, binary, slices.Concat(names, old.Files)}); err != nil {
+	if err := files.WriteJSON(
+		folder.Path(receiptPath),
+		receipt{receiptVersion, binary, slices.Concat(names, old.Files)},
+	); err != nil {
 		return Installed{}, err
 	}
 	for _, name := range names {
@@ -93,10 +100,19 @@ func Install(folder pi.Folder, binary string) (Installed, error) {
 			return Installed{}, err
 		}
 	}
-	if err := remove(folder, slices.DeleteFunc(old.Files, func(name string) bool { return contents[name] != nil })); err != nil {
+	if err := remove(
+		folder,
+		slices.DeleteFunc(old.Files, func(name string) bool { return contents[name] != nil }),
+	); err != nil {
 		return Installed{}, err
 	}
-	return Installed{folder.Path(extensionDir), binary}, files.WriteJSON(folder.Path(receiptPath), receipt{receiptVersion, binary, names})
+	return Installed{
+			folder.Path(extensionDir),
+			binary,
+		}, files.WriteJSON(
+			folder.Path(receiptPath),
+			receipt{receiptVersion, binary, names},
+		)
 }
 
 func packageFiles() (map[string][]byte, error) {
@@ -112,10 +128,20 @@ func packageFiles() (map[string][]byte, error) {
 	}
 	var exports []string
 	for _, name := range publicModules {
-		contents[path.Join(moduleDir, name+".ts")] = fmt.Appendf(nil, "export * from \"../../%s/%s.ts\";\n", extensionDir, name)
+		contents[path.Join(moduleDir, name+".ts")] = fmt.Appendf(
+			nil,
+			"export * from \"../../%s/%s.ts\";\n",
+			extensionDir,
+			name,
+		)
 		exports = append(exports, fmt.Sprintf(`"./%[1]s": "./%[1]s.ts"`, name))
 	}
-	manifest := fmt.Appendf(nil, `{ "name": "pi-auto", "version": %q, "type": "module", "exports": { %s } }`+"\n", Version, strings.Join(exports, ", "))
+	manifest := fmt.Appendf(
+		nil,
+		`{ "name": "pi-auto", "version": %q, "type": "module", "exports": { %s } }`+"\n",
+		Version,
+		strings.Join(exports, ", "),
+	)
 	contents[path.Join(extensionDir, "package.json")], contents[path.Join(moduleDir, "package.json")] = manifest, manifest
 	return contents, nil
 }

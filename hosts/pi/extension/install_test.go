@@ -15,7 +15,10 @@ func TestTheVersionIsThePackages(t *testing.T) {
 
 func TestAProgramFromGoRunIsCopied(t *testing.T) {
 	folder := pi.Folder{Dir: t.TempDir()}
-	installed, err := Install(folder, testkit.Write(t, filepath.Join(t.TempDir(), "go-build123", "exe", "pi-auto"), "program"))
+	installed, err := Install(
+		folder,
+		testkit.Write(t, filepath.Join(t.TempDir(), "go-build123", "exe", "pi-auto"), "program"),
+	)
 	testkit.Check(t, err)
 	testkit.Equal(t, folder.Path("pi-auto", "bin", "pi-auto"), installed.Binary)
 	testkit.Equal(t, "program", testkit.Read(t, installed.Binary))

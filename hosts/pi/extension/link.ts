@@ -54,7 +54,9 @@ export class Link {
 		const request: Request<M> = { method, params, open: this.opening(ctx, peer, pool, lasting) };
 		if (READS_SESSION.includes(method)) {
 			const entries =
-				method === "status" ? ctx.sessionManager.getEntries().filter(({ id }) => !peer.entryIds.has(id)) : unsentBranch(ctx, peer);
+				method === "status"
+					? ctx.sessionManager.getEntries().filter(({ id }) => !peer.entryIds.has(id))
+					: unsentBranch(ctx, peer);
 			for (const { id } of entries) peer.entryIds.add(id);
 			request.entries = digest(entries);
 			request.params = { ...params, leaf: ctx.sessionManager.getLeafId() ?? "" };

@@ -11,7 +11,17 @@ export type PoolContext = Pick<ExtensionContext, "scopedModels"> & {
 };
 
 // A list of what to send, since the rest of a model can hold an address or a key.
-const MODEL_KEYS = ["provider", "id", "api", "reasoning", "thinkingLevelMap", "input", "cost", "contextWindow", "promptCache"];
+const MODEL_KEYS = [
+	"provider",
+	"id",
+	"api",
+	"reasoning",
+	"thinkingLevelMap",
+	"input",
+	"cost",
+	"contextWindow",
+	"promptCache",
+];
 
 export function isVirtual(model: { api: string }): boolean {
 	return model.api === "pi-virtual";
@@ -29,7 +39,10 @@ export function poolOf(ctx: PoolContext): Pool {
 }
 
 export function samePool(a: Pool, b: Pool): boolean {
-	return a.length === b.length && a.every((entry, i) => entry.model === b[i]?.model && entry.thinkingLevel === b[i].thinkingLevel);
+	return (
+		a.length === b.length &&
+		a.every((entry, i) => entry.model === b[i]?.model && entry.thinkingLevel === b[i].thinkingLevel)
+	);
 }
 
 export function describePool(pool: Pool): object[] {
@@ -48,6 +61,9 @@ export function modelNamed(ctx: Pick<ExtensionContext, "modelRegistry">, key: st
 }
 
 /** Returns a target as a virtual model hands it to Pi. */
-export function routeTo(ctx: ExtensionContext, { model, thinkingLevel }: Target): Omit<Target, "model"> & { model: AvailableModel } {
+export function routeTo(
+	ctx: ExtensionContext,
+	{ model, thinkingLevel }: Target,
+): Omit<Target, "model"> & { model: AvailableModel } {
 	return { model: modelNamed(ctx, model), thinkingLevel };
 }

@@ -15,9 +15,10 @@ shared[PARENTS] ??= new Set();
 /** The sessions in this process that can start subagents. A foreground child has its own copy of this module. */
 export const parents = shared[PARENTS];
 
-/** Returns the agent's name if this session is a subagent's. The tag alone is no proof: a project's AGENTS.md could hold one. */
+/** Returns the agent's name in a subagent's session. The tag alone is no proof: an AGENTS.md could hold one. */
 export function activeAgent(ctx: ExtensionContext): string | undefined {
-	const hasParent = process.env.PI_SUBAGENT_CHILD === "1" || [...parents].some((id) => id !== ctx.sessionManager.getSessionId());
+	const hasParent =
+		process.env.PI_SUBAGENT_CHILD === "1" || [...parents].some((id) => id !== ctx.sessionManager.getSessionId());
 	return hasParent ? /^<active_agent name="([^"]+)"\/>$/m.exec(ctx.getSystemPrompt())?.[1] : undefined;
 }
 
@@ -32,7 +33,8 @@ export function routeToken(): string {
 
 /** A note with no route tells the child to keep the model that it has. */
 export function withNote(task: string | undefined, route?: Target): string {
-	return `${task ?? ""}\n\n<pi-auto token="${routeToken()}"${route ? ` model="${route.model}" level="${route.thinkingLevel}"` : ""}/>`;
+	const target = route ? ` model="${route.model}" level="${route.thinkingLevel}"` : "";
+	return `${task ?? ""}\n\n<pi-auto token="${routeToken()}"${target}/>`;
 }
 
 /** Splits "provider/id:level". Without a level, all of it is the model. */

@@ -41,14 +41,25 @@ interface Routing {
 	route?: Results["subagent"];
 }
 
-const ARGUMENTS = ["status", "profile", "profile balanced", "profile quota-saver", "profile quality", "explain", "cooldowns"];
+const ARGUMENTS = [
+	"status",
+	"profile",
+	"profile balanced",
+	"profile quota-saver",
+	"profile quality",
+	"explain",
+	"cooldowns",
+];
 
 export function routeSubagents(pi: ExtensionAPI, link: Link): void {
 	let profile: string | undefined;
 	const routed = new Set<string>();
 	const reach = reachChildren(pi, link);
 
-	async function namesModelWithoutTrust(ctx: ExtensionContext, { ownModel, fromProject }: Definition): Promise<boolean> {
+	async function namesModelWithoutTrust(
+		ctx: ExtensionContext,
+		{ ownModel, fromProject }: Definition,
+	): Promise<boolean> {
 		const physical = ownModel !== undefined && ownModel !== EXTERNAL && !isIndirect(ctx, ownModel);
 		return physical && fromProject === true && !(await link.call(ctx, "trusted")).trusted;
 	}
@@ -87,7 +98,8 @@ export function routeSubagents(pi: ExtensionAPI, link: Link): void {
 
 	async function noteRoute(ctx: ExtensionContext, call: Call, children: Reach): Promise<void> {
 		const { named, overruled, route } = await routingOf(ctx, call, call, children);
-		if (overruled) throw new Refusal("failed", `this project is not trusted to put ${call.agent} on ${named}; run /trust`);
+		if (overruled)
+			throw new Refusal("failed", `this project is not trusted to put ${call.agent} on ${named}; run /trust`);
 		// pi-subagents fails a child that leaves a model that it named. On a virtual one, the child's own hold applies.
 		const stays = named !== undefined && named !== "inherit";
 		if (children.loaded) {
@@ -125,7 +137,9 @@ export function routeSubagents(pi: ExtensionAPI, link: Link): void {
 			const definition = name ? await definitionOf(pi, ctx, name, {}) : undefined;
 			const result = await link.call(ctx, "subagent.command", { ...definition, ...sessionTerms(ctx), args, profile });
 			profile = result.profile;
-			const caveat = definition?.ownModel ? "This agent has a model or runner of its own, which is left alone. Otherwise:\n" : "";
+			const caveat = definition?.ownModel
+				? "This agent has a model or runner of its own, which is left alone. Otherwise:\n"
+				: "";
 			show(ctx, caveat + result.text);
 		}),
 	});

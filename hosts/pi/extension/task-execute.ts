@@ -54,7 +54,9 @@ export async function executeTaskRoutes<T>(
 		// Nothing that the observer does, or how long it takes, changes the result.
 		const observe = (end: Pick<TaskRouteAttempt, "outcome" | "errorCode">): void => {
 			const tell = async (): Promise<unknown> =>
-				onAttempt?.(Object.freeze({ routeIndex, model: keyOf(route.model), durationMs: performance.now() - started, ...end }));
+				onAttempt?.(
+					Object.freeze({ routeIndex, model: keyOf(route.model), durationMs: performance.now() - started, ...end }),
+				);
 			tell().catch(() => {});
 		};
 		try {

@@ -49,7 +49,10 @@ async function choosePreset(ctx: ExtensionContext, menu: TaskMenu): Promise<Chan
 
 async function chooseChange(ctx: ExtensionContext, menu: TaskMenu): Promise<Change | undefined> {
 	const rows = [
-		...menu.profiles.map((profile) => ({ label: `${profile.name}: ${profile.summary}`, open: () => chooseRoutes(ctx, menu, profile) })),
+		...menu.profiles.map((profile) => ({
+			label: `${profile.name}: ${profile.summary}`,
+			open: () => chooseRoutes(ctx, menu, profile),
+		})),
 		...menu.tasks.map((task) => ({
 			label: `${task.label ? `${task.label} (${task.id})` : task.id}: ${task.profile}`,
 			open: () => chooseProfile(ctx, task),
@@ -69,7 +72,9 @@ function selectOrSave(ctx: ExtensionContext, labels: string[]): Promise<string |
 	if (ctx.mode !== "tui") return ctx.ui.select("Task models", labels);
 	return ctx.ui.custom((_tui, _theme, _keys, done) => {
 		const description = "Alt+S (Option+S) saves the configured profiles as a preset";
-		const selector = new ExtensionSelectorComponent("Task models", labels, done, () => done(undefined), { description });
+		const selector = new ExtensionSelectorComponent("Task models", labels, done, () => done(undefined), {
+			description,
+		});
 		const handleInput = selector.handleInput.bind(selector);
 		selector.handleInput = (data) => (matchesKey(data, "alt+s") ? done(SAVE_PRESET) : handleInput(data));
 		return selector;
@@ -91,7 +96,10 @@ async function chooseRoutes(
 	const primary = await withLevel(await ctx.ui.select(`Primary model of ${name}`, models));
 	if (!primary) return undefined;
 	const second = takesFallback
-		? await ctx.ui.select(`Fallback model of ${name}`, [NO_FALLBACK, ...models.filter((model) => model !== primary.model)])
+		? await ctx.ui.select(`Fallback model of ${name}`, [
+				NO_FALLBACK,
+				...models.filter((model) => model !== primary.model),
+			])
 		: NO_FALLBACK;
 	const fallback = await withLevel(second);
 	if (!fallback && second !== NO_FALLBACK) return undefined;
@@ -99,10 +107,14 @@ async function chooseRoutes(
 }
 
 async function chooseProfile(ctx: ExtensionContext, task: TaskMenu["tasks"][number]): Promise<Change | undefined> {
-	const labelOf = (profile: ProfileName): string => (profile === task.defaultProfile ? `${profile} (default)` : profile);
+	const labelOf = (profile: ProfileName): string =>
+		profile === task.defaultProfile ? `${profile} (default)` : profile;
 	const choice = await ctx.ui.select(`Profile of ${task.id}`, PROFILE_NAMES.map(labelOf));
 	const profile = PROFILE_NAMES.find((name) => labelOf(name) === choice);
 	return (
-		profile && { params: { task: task.id, profile: profile === task.defaultProfile ? null : profile }, done: `${task.id} uses ${profile}` }
+		profile && {
+			params: { task: task.id, profile: profile === task.defaultProfile ? null : profile },
+			done: `${task.id} uses ${profile}`,
+		}
 	);
 }

@@ -37,13 +37,18 @@ export class TaskRouteError extends Error {
 /** Reads the valid part of the config. Throws if it is too broken to route by. */
 export function loadTaskModelsConfig(agentDir?: string): { source: "file" | "missing"; value: TaskModelsConfig } {
 	const config = callOnce({ method: "task.config", params: {} }, agentDir);
-	if (config.disabled) throw new TaskRouteError("config-disabled", `task routing is disabled: ${config.problems.join("; ")}`);
+	if (config.disabled)
+		throw new TaskRouteError("config-disabled", `task routing is disabled: ${config.problems.join("; ")}`);
 	return { source: config.missing ? "missing" : "file", value: config.value };
 }
 
 /** Reports the config's problems when a session starts. The function returned reports later ones. */
-export function registerTaskModelsConfigReporting(pi: Pick<ExtensionAPI, "on">, agentDir?: string): (ctx: ReportContext) => void {
-	const report = (ctx: ReportContext): void => reportProblems(ctx, callOnce({ method: "task.config", params: {} }, agentDir));
+export function registerTaskModelsConfigReporting(
+	pi: Pick<ExtensionAPI, "on">,
+	agentDir?: string,
+): (ctx: ReportContext) => void {
+	const report = (ctx: ReportContext): void =>
+		reportProblems(ctx, callOnce({ method: "task.config", params: {} }, agentDir));
 	pi.on("session_start", (_event, ctx) => report(ctx));
 	return report;
 }
@@ -70,7 +75,9 @@ export function resolveConfiguredTaskRoutes(
 	);
 	if (error) throw new TaskRouteError(error.code, error.message, profile);
 	return routes.flatMap((route) =>
-		pool.filter(({ model }) => keyOf(model) === route.model).map(({ model }) => ({ model, thinkingLevel: route.thinkingLevel })),
+		pool
+			.filter(({ model }) => keyOf(model) === route.model)
+			.map(({ model }) => ({ model, thinkingLevel: route.thinkingLevel })),
 	);
 }
 
@@ -85,6 +92,9 @@ export function resolveConfiguredTaskRoute(
 }
 
 /** A whole context brings the project's filter to the automatic routes. */
-function projectOf(ctx: TaskContext & { cwd?: string; isProjectTrusted?(): boolean }): { project: string; trusted: boolean } {
+function projectOf(ctx: TaskContext & { cwd?: string; isProjectTrusted?(): boolean }): {
+	project: string;
+	trusted: boolean;
+} {
 	return { project: ctx.cwd ?? "", trusted: ctx.isProjectTrusted?.() ?? false };
 }

@@ -46,7 +46,10 @@ export function registerRouter(pi: ExtensionAPI, link: Link, routed: Routed): vo
 	}
 
 	async function routeDirect(request: ModelRouteRequest<Target>, ctx: ExtensionContext): Promise<ModelRoute<Target>> {
-		const result = await link.call(ctx, "route", { thinking: request.thinkingLevel, direct: digestMessages(request.messages) });
+		const result = await link.call(ctx, "route", {
+			thinking: request.thinkingLevel,
+			direct: digestMessages(request.messages),
+		});
 		routed.direct = result.model;
 		return routeTo(ctx, result);
 	}
@@ -58,7 +61,9 @@ export function registerRouter(pi: ExtensionAPI, link: Link, routed: Routed): vo
 		thinkingLevels: THINKING_LEVELS,
 		contextWindow: NOMINAL_WINDOW,
 		route: (request, ctx) =>
-			(request.reason === "direct" ? routeDirect : routeTurn)(request, ctx).catch((error) => previousPoint(request, ctx, error)),
+			(request.reason === "direct" ? routeDirect : routeTurn)(request, ctx).catch((error) =>
+				previousPoint(request, ctx, error),
+			),
 	});
 
 	pi.on("input", async ({ text, images, streamingBehavior }, ctx) => {
@@ -84,7 +89,8 @@ export function registerRouter(pi: ExtensionAPI, link: Link, routed: Routed): vo
 	});
 	carryHoldAcrossBranches(pi);
 
-	const resetStatus = (_event: unknown, ctx: ExtensionContext): void => showStatus(ctx, onRouter(ctx) ? "auto" : undefined);
+	const resetStatus = (_event: unknown, ctx: ExtensionContext): void =>
+		showStatus(ctx, onRouter(ctx) ? "auto" : undefined);
 	pi.on("session_start", resetStatus);
 	pi.on("model_select", resetStatus);
 
@@ -107,9 +113,13 @@ function previousPoint(
 	ctx: ExtensionContext,
 	error: unknown,
 ): ModelRoute<Target> {
-	const point = state ?? (previous && { model: keyOf(previous.model), thinkingLevel: previous.thinkingLevel ?? thinkingLevel });
+	const point =
+		state ?? (previous && { model: keyOf(previous.model), thinkingLevel: previous.thinkingLevel ?? thinkingLevel });
 	const held = holdEntry(ctx)?.data?.model;
-	const leavesHold = held !== undefined && held !== point?.model && !THINKING_LEVELS.some((level) => held === `${point?.model}:${level}`);
+	const leavesHold =
+		held !== undefined &&
+		held !== point?.model &&
+		!THINKING_LEVELS.some((level) => held === `${point?.model}:${level}`);
 	const unreadPin = held === undefined && messages.some(mayNameModel);
 	if (error instanceof Refusal || !point || leavesHold || unreadPin) throw turnError(ctx, messageOf(error));
 	notify(ctx, `${messageOf(error)}; this request stays on ${point.model}`);

@@ -43,7 +43,9 @@ func ReadAll(paths []string) (*Corpus, error) {
 		}
 	}
 	if len(corpus.Sessions) == 0 {
-		problem := append([]string{"no sessions in " + strings.Join(paths, ", ")}, corpus.Warnings[:min(len(corpus.Warnings), 3)]...)
+		problem := append(
+			[]string{"no sessions in " + strings.Join(paths, ", ")},
+			corpus.Warnings[:min(len(corpus.Warnings), 3)]...)
 		return nil, errors.New(strings.Join(problem, "; "))
 	}
 	slices.SortFunc(corpus.Sessions, func(a, b *transcript.Session) int {

@@ -101,7 +101,12 @@ func (u *usage) bill() transcript.Bill {
 
 func (u *usage) tokens() costs.Usage {
 	count := func(tokens float64) int { return int(min(max(tokens, 0), 1e9)) }
-	return costs.Usage{Input: count(u.Input), CacheRead: count(u.CacheRead), CacheWrite: count(u.CacheWrite), Output: count(u.Output)}
+	return costs.Usage{
+		Input:      count(u.Input),
+		CacheRead:  count(u.CacheRead),
+		CacheWrite: count(u.CacheWrite),
+		Output:     count(u.Output),
+	}
 }
 
 // noParentKey tells an entry that lacks "parentId" from one where it is null.

@@ -25,8 +25,14 @@ func read(t *testing.T, text string) *File {
 }
 
 func TestAnImagesBytesAreNotText(t *testing.T) {
-	content := []madeup.Object{{"type": "text", "text": "what is this?"}, {"type": "image", "data": strings.Repeat("A", 4<<20)}}
-	history := read(t, newSession().Entry("message", madeup.Object{"message": madeup.Object{"role": "user", "content": content}}).String()).End.History
+	content := []madeup.Object{
+		{"type": "text", "text": "what is this?"},
+		{"type": "image", "data": strings.Repeat("A", 4<<20)},
+	}
+	history := read(
+		t,
+		newSession().Entry("message", madeup.Object{"message": madeup.Object{"role": "user", "content": content}}).String(),
+	).End.History
 	testkit.Equal(t, difficulty.Signals{ContextTokens: 1204, PromptLength: 13}, history.Signals())
 	testkit.Equal(t, true, history.HasImage)
 }
@@ -76,12 +82,19 @@ func TestVersionOneIsLinearAndContentMayBeAString(t *testing.T) {
 		`{"type":"message","message":{"role":"assistant","content":[],"usage":{"input":10,"output":2}}}`+"\r\n"+
 		`{"type":"message","message":{"role":"user","content":"more"}}`)
 	testkit.Equal(t, difficulty.Signals{ContextTokens: 13, PromptLength: 4}, file.End.History.Signals())
-	testkit.Equal(t, []any{costs.Usage{Input: 10, Output: 2}, "high", 0}, []any{file.Replies[0].Usage, file.Replies[0].Level.String(), len(file.Warnings)})
+	testkit.Equal(
+		t,
+		[]any{costs.Usage{Input: 10, Output: 2}, "high", 0},
+		[]any{file.Replies[0].Usage, file.Replies[0].Level.String(), len(file.Warnings)},
+	)
 }
 
 func TestAfterACompactionCharactersAreCounted(t *testing.T) {
 	s := newSession().Turn("one", 5).Say("user", strings.Repeat("k", 400))
-	end := read(t, s.Entry("compaction", madeup.Object{"summary": strings.Repeat("s", 800), "firstKeptEntryId": s.Leaf}).String()).End
+	end := read(
+		t,
+		s.Entry("compaction", madeup.Object{"summary": strings.Repeat("s", 800), "firstKeptEntryId": s.Leaf}).String(),
+	).End
 	testkit.Equal(t, []any{300, true}, []any{end.History.ContextTokens(), end.Compacted})
 }
 
@@ -110,7 +123,9 @@ func BenchmarkRead(b *testing.B) {
 }
 
 func FuzzAnyLineIsReadOrSkipped(f *testing.F) {
-	for line := range strings.Lines(newSession().Turn("a\nb", 2).Entry("compaction", madeup.Object{"summary": "\x1b", "firstKeptEntryIndex": 2}).String()) {
+	s := newSession().Turn("a\nb", 2)
+	s.Entry("compaction", madeup.Object{"summary": "\x1b", "firstKeptEntryIndex": 2})
+	for line := range strings.Lines(s.String()) {
 		f.Add(line)
 	}
 	f.Add(`{"type":"context_edit","targetId":"s-1","replacement":{"content":[{"type":"image"}]}}`)

@@ -41,7 +41,11 @@ func writeSessions(dir string, sessions, requests, bytesPerRequest int) string {
 	must(os.MkdirAll(filepath.Join(dir, "project"), 0o755))
 	random := rand.New(rand.NewPCG(1, 1))
 	for i := range sessions {
-		s := madeup.NewSession(fmt.Sprint("s", i), madeup.Morning.Add(time.Duration(i)*time.Hour), madeup.Model("openai", "gpt-5.5", 5, 30, 0))
+		s := madeup.NewSession(
+			fmt.Sprint("s", i),
+			madeup.Morning.Add(time.Duration(i)*time.Hour),
+			madeup.Model("openai", "gpt-5.5", 5, 30, 0),
+		)
 		s.ToolOutput = strings.Repeat(codeLine, bytesPerRequest/len(codeLine))
 		file, err := os.Create(filepath.Join(dir, "project", fmt.Sprint(i, ".jsonl")))
 		must(err)

@@ -64,7 +64,12 @@ It runs offline, calls no model and prints no prompt text.`,
 	flags.StringVar(&f.trace, "trace", "", "write a CSV row for each request under the router to `FILE`")
 	flags.StringVar(&f.html, "html", "", "write the report, with a plot, to `FILE`")
 	flags.BoolVar(&f.tune, "tune", false, "look for the cheapest config that reaches --min-quality")
-	flags.Float64Var(&f.minQuality, "min-quality", 0, "the estimated `QUALITY` to reach (default: that of the config in force)")
+	flags.Float64Var(
+		&f.minQuality,
+		"min-quality",
+		0,
+		"the estimated `QUALITY` to reach (default: that of the config in force)",
+	)
 	flags.BoolVar(&f.write, "write", false, "apply the tuned config to --config, else to the user's")
 	flags.StringVar(&f.outcomes, "outcomes", "", "use the measured results in `DIR` instead of sessions")
 	return command

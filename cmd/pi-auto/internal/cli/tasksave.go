@@ -11,9 +11,19 @@ import (
 )
 
 // saving completes a command that changes the file that path returns.
-func (a *app) saving(command *cobra.Command, path func(task.Store) string, save func(args []string, terms task.Terms) error) *cobra.Command {
+func (a *app) saving(
+	command *cobra.Command,
+	path func(task.Store) string,
+	save func(args []string, terms task.Terms) error,
+) *cobra.Command {
 	var terms task.Terms
-	command.Flags().BoolVarP(&terms.Confirmed, "yes", "y", false, "save even if that drops invalid settings or replaces a preset")
+	command.Flags().BoolVarP(
+		&terms.Confirmed,
+		"yes",
+		"y",
+		false,
+		"save even if that drops invalid settings or replaces a preset",
+	)
 	command.RunE = a.action(func(_ *cobra.Command, args []string) error {
 		err := save(args, terms)
 		if _, unconfirmed := errors.AsType[*task.ConfirmError](err); unconfirmed {
@@ -82,14 +92,28 @@ func (a *app) presetCommand() *cobra.Command {
 		}
 		return a.print(presets.Names(), &page)
 	})
-	command := &cobra.Command{Use: "preset", Short: "List, save or apply named sets of profiles", Example: "  pi-auto task preset list", Args: cobra.NoArgs, RunE: list}
+	command := &cobra.Command{
+		Use:     "preset",
+		Short:   "List, save or apply named sets of profiles",
+		Example: "  pi-auto task preset list",
+		Args:    cobra.NoArgs,
+		RunE:    list,
+	}
 	command.AddCommand(
 		&cobra.Command{Use: "list", Short: "List the presets", Example: command.Example, Args: cobra.NoArgs, RunE: list},
 		a.saving(&cobra.Command{
-			Use: "save NAME", Short: "Save the configured profiles as a preset", Example: "  pi-auto task preset save cheap", Args: cobra.ExactArgs(1),
-		}, task.Store.PresetsPath, func(args []string, terms task.Terms) error { return a.Tasks().SavePreset(args[0], terms) }),
+			Use:     "save NAME",
+			Short:   "Save the configured profiles as a preset",
+			Example: "  pi-auto task preset save cheap",
+			Args:    cobra.ExactArgs(1),
+		}, task.Store.PresetsPath, func(args []string, terms task.Terms) error {
+			return a.Tasks().SavePreset(args[0], terms)
+		}),
 		a.saving(&cobra.Command{
-			Use: "apply NAME", Short: "Replace the profiles that a preset has", Example: "  pi-auto task preset apply cheap", Args: cobra.ExactArgs(1),
+			Use:     "apply NAME",
+			Short:   "Replace the profiles that a preset has",
+			Example: "  pi-auto task preset apply cheap",
+			Args:    cobra.ExactArgs(1),
 		}, task.Store.ConfigPath, func(args []string, terms task.Terms) error {
 			a.warn(a.Tasks().LoadPresets().Problems...)
 			return a.Tasks().ApplyPreset(args[0], terms)

@@ -22,8 +22,13 @@ func (a *app) progressBar() func(total int) {
 	var once sync.Once
 	return func(total int) {
 		once.Do(func() {
-			bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(a.Stderr), progressbar.OptionSetDescription("Tuning"),
-				progressbar.OptionThrottle(50*time.Millisecond), progressbar.OptionClearOnFinish())
+			bar = progressbar.NewOptions(
+				total,
+				progressbar.OptionSetWriter(a.Stderr),
+				progressbar.OptionSetDescription("Tuning"),
+				progressbar.OptionThrottle(50*time.Millisecond),
+				progressbar.OptionClearOnFinish(),
+			)
 		})
 		_ = bar.Add(1) // a bar that cannot be drawn must not stop the search
 	}
@@ -51,7 +56,10 @@ func (a *app) applyTuning(s *setup, tuning *tune.Tuning, write bool) error {
 	}
 	a.say(fmt.Sprintf("Wrote %s, tuned for %s.", a.WritablePath(), s.Edition.Name))
 	if s.RescalesOverrides() {
-		a.warn("capabilitySource was left as it is, because naming the edition would put your intelligence overrides on another scale")
+		a.warn(
+			"capabilitySource was left as it is, because naming the edition would put your intelligence overrides on " +
+				"another scale",
+		)
 	}
 	if project != "" {
 		a.warn(project + " was left out of the tuning, and still applies in this project")

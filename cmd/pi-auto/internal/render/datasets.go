@@ -36,7 +36,16 @@ func Editions(library datasets.Library) ([]Edition, *Page) {
 				origin = "imported"
 			}
 			list = append(list, EditionOf(e))
-			table.Row(e.Name, e.Date, strconv.Itoa(len(e.Rows)), e.Unit(), score(e.Bands[1]), score(e.Bands[2]), score(e.Bands[3]), origin)
+			table.Row(
+				e.Name,
+				e.Date,
+				strconv.Itoa(len(e.Rows)),
+				e.Unit(),
+				score(e.Bands[1]),
+				score(e.Bands[2]),
+				score(e.Bands[3]),
+				origin,
+			)
 		}
 		page.Section("")
 		page.Line("%s: %s", source.Name, source.Credit)
@@ -70,9 +79,17 @@ func ImportOf(r *router.Router, inUse, path string) (Import, *Page) {
 	}
 	page := &Page{}
 	page.Line("Stored %s: %s, dated %s. %s", view.Name, count(view.Rows, "row"), view.Date, bands(&r.Edition.Bands))
-	page.Line("It covers %d of your %s: %s", len(view.Covered), count(len(r.Endpoints), "model"), listOr(view.Covered, "none"))
+	page.Line(
+		"It covers %d of your %s: %s",
+		len(view.Covered),
+		count(len(r.Endpoints), "model"),
+		listOr(view.Covered, "none"),
+	)
 	if inUse == view.Name {
-		page.Line("It is now the edition in use, so no other model is picked unless it has an override. To undo that, delete %s.", path)
+		page.Line(
+			"It is now the edition in use, so no other model is picked unless it has an override. To undo that, delete %s.",
+			path,
+		)
 	} else {
 		page.Line(`To use it, set "capabilitySource": %q in model-router.json.`, view.Name)
 	}

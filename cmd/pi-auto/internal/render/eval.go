@@ -30,7 +30,11 @@ func EvalPage(report *Replay) *Page {
 		paid += ", and " + dollars(figure.Figure(report.Recorded.Other)) + " for compaction and side calls"
 	}
 	page.Line("%s.", paid)
-	page.Line("The router would have cost an estimated %s, at an estimated quality of %s.", dollars(own.Cost), number(own.Quality, "%.1f"))
+	page.Line(
+		"The router would have cost an estimated %s, at an estimated quality of %s.",
+		dollars(own.Cost),
+		number(own.Quality, "%.1f"),
+	)
 	page.Line("%s", verdict(own, estimated))
 	if single, found := asGoodForLess(report.Policies, own); found {
 		page.Line("One fixed model would have done as well for less: %s, %s at an estimated %s.",
@@ -42,11 +46,17 @@ func EvalPage(report *Replay) *Page {
 	}
 
 	addPolicies(page, report.Policies, "est. cost", "est. quality")
-	page.Line("Overpay is cost over that of the cheapest mix of fixed models with the same quality; ~ is inside the noise.")
+	page.Line(
+		"Overpay is cost over that of the cheapest mix of fixed models with the same quality; ~ is inside the noise.",
+	)
 	page.Line("%s", report.Note)
 	if recorded, _ := stats.Find(report.Policies, "as-recorded"); report.Recorded.Repriced > 0 && recorded.Cost.Known() {
-		page.Line("Check: as-recorded is %+.1f%% from the recorded tokens at the same rates (%s). Scores: %s.",
-			100*(float64(recorded.Cost)/report.Recorded.Repriced-1), dollars(figure.Figure(report.Recorded.Repriced)), report.Source)
+		page.Line(
+			"Check: as-recorded is %+.1f%% from the recorded tokens at the same rates (%s). Scores: %s.",
+			100*(float64(recorded.Cost)/report.Recorded.Repriced-1),
+			dollars(figure.Figure(report.Recorded.Repriced)),
+			report.Source,
+		)
 	}
 	addBreakdown(page, report)
 	if report.Tuning != nil {
@@ -74,7 +84,8 @@ func verdict(policy stats.Policy, measure string) string {
 
 func asGoodForLess(policies []stats.Policy, own stats.Policy) (best stats.Policy, found bool) {
 	for _, policy := range policies {
-		if policy.Fixed && policy.Quality >= own.Quality && policy.Cost < own.Cost*0.995 && (!found || policy.Cost < best.Cost) {
+		if policy.Fixed && policy.Quality >= own.Quality && policy.Cost < own.Cost*0.995 &&
+			(!found || policy.Cost < best.Cost) {
 			best, found = policy, true
 		}
 	}
@@ -118,8 +129,18 @@ func costInterval(ends stats.Interval) string {
 func addPolicies(page *Page, policies []stats.Policy, costName, qualityName string) {
 	table := page.Table("", "policy", ">"+costName, ">95%", ">"+qualityName, ">95%", ">overpay", ">95%")
 	for _, policy := range policies {
-		table.Row(policy.Name, dollars(policy.Cost), costInterval(policy.CostInterval),
-			number(policy.Quality, "%.1f"), interval(policy.QualityInterval, "%.1f"), overpay(policy), interval(policy.OverpayInterval, "%.2f"))
+		table.Row(
+			policy.Name,
+			dollars(policy.Cost),
+			costInterval(policy.CostInterval),
+			number(
+				policy.Quality,
+				"%.1f",
+			),
+			interval(policy.QualityInterval, "%.1f"),
+			overpay(policy),
+			interval(policy.OverpayInterval, "%.2f"),
+		)
 	}
 }
 
@@ -135,7 +156,12 @@ func addBreakdown(page *Page, report *Replay) {
 	for _, share := range report.Modes {
 		modes = append(modes, share.Name+" "+percent(share))
 	}
-	page.Line("Modes: %s. Switches: %d, costing an estimated %s in cache writes.", strings.Join(modes, ", "), report.Switches, dollars(figure.Figure(report.SwitchCost)))
+	page.Line(
+		"Modes: %s. Switches: %d, costing an estimated %s in cache writes.",
+		strings.Join(modes, ", "),
+		report.Switches,
+		dollars(figure.Figure(report.SwitchCost)),
+	)
 	table = page.Table("", "the router's dearest turns", ">requests", ">est. cost")
 	for _, turn := range report.DearestTurns {
 		table.Row(turn.File+":"+strconv.Itoa(turn.Line), strconv.Itoa(turn.Requests), dollars(figure.Figure(turn.Cost)))
@@ -145,10 +171,19 @@ func addBreakdown(page *Page, report *Replay) {
 // OutcomesPage shows the policies on a set of measured outcomes.
 func OutcomesPage(report *outcomes.Report) *Page {
 	page, own := &Page{}, report.Policies[0]
-	page.Line("On %s, the router resolves %s at %s for each.", count(report.Tasks, "task"), number(own.Quality, "%.1f%%"), dollars(own.Cost))
+	page.Line(
+		"On %s, the router resolves %s at %s for each.",
+		count(report.Tasks, "task"),
+		number(own.Quality, "%.1f%%"),
+		dollars(own.Cost),
+	)
 	page.Line("%s", verdict(own, measured))
 	addPolicies(page, report.Policies, "cost per task", "% resolved")
-	page.Line("These results are measured. Each task was routed with a table built from the other %d of %d folds.", report.Folds-1, report.Folds)
+	page.Line(
+		"These results are measured. Each task was routed with a table built from the other %d of %d folds.",
+		report.Folds-1,
+		report.Folds,
+	)
 	page.Line("Overpay is cost over that of the cheapest mix of fixed points with the same rate; ~ is inside the noise.")
 	return page
 }

@@ -34,10 +34,23 @@ type FrontierPoint struct {
 
 // FrontierOf lists a router's points, the cheapest first.
 func FrontierOf(r *router.Router, now time.Time, thinking model.Level) *Frontier {
-	view := &Frontier{r.Edition.Name, r.Edition.Unit(), r.Edition.Source.Credit, make([]FrontierPoint, len(r.Points)), r.Skipped(), r}
+	view := &Frontier{
+		r.Edition.Name,
+		r.Edition.Unit(),
+		r.Edition.Source.Credit,
+		make([]FrontierPoint, len(r.Points)),
+		r.Skipped(),
+		r,
+	}
 	front := r.Frontier(now)
 	for i, point := range r.Points {
-		view.Points[i] = FrontierPoint{conversation.PricedOf(point.Route(thinking), now), point.Canonical, slices.Contains(front, point), point.Basis, point.Override.CostTier.String()}
+		view.Points[i] = FrontierPoint{
+			conversation.PricedOf(point.Route(thinking), now),
+			point.Canonical,
+			slices.Contains(front, point),
+			point.Basis,
+			point.Override.CostTier.String(),
+		}
 	}
 	slices.SortStableFunc(view.Points, func(a, b FrontierPoint) int {
 		return cmp.Or(cmp.Compare(a.Cost, b.Cost), cmp.Compare(b.Quality, a.Quality))

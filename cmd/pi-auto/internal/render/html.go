@@ -45,8 +45,11 @@ func EvalHTML(report *Replay) ([]byte, error) {
 	own := report.Router()
 	plot := policyChart(report.Policies, report.Hull, "estimated cost, $ (log scale)", "estimated quality")
 	doc := document{
-		Headline: verdict(own, estimated), Tone: own.Verdict(), Page: EvalPage(report),
-		Caption: "Routing pays where a policy lies in the green area, above and left of the fixed models. Costs and quality are estimates.",
+		Headline: verdict(own, estimated),
+		Tone:     own.Verdict(),
+		Page:     EvalPage(report),
+		Caption: "Routing pays where a policy lies in the green area, above and left of the fixed models. " +
+			"Costs and quality are estimates.",
 	}
 	if t := report.Tuning; t != nil {
 		curve := chart.Line{Name: "tuned, on held-out sessions", Color: chart.Green, Dashed: true}
@@ -81,7 +84,11 @@ func policyChart(policies []stats.Policy, hull stats.Hull, xName, yName string) 
 	}
 	plot.Lines = append(plot.Lines, mixes)
 	for _, policy := range policies {
-		mark := chart.Mark{XY: chart.XY{X: float64(policy.Cost), Y: float64(policy.Quality)}, Label: policy.Name, Color: chart.Blue}
+		mark := chart.Mark{
+			XY:    chart.XY{X: float64(policy.Cost), Y: float64(policy.Quality)},
+			Label: policy.Name,
+			Color: chart.Blue,
+		}
 		switch {
 		case policy.Fixed && len(policies) > mostFixedLabels && math.Abs(float64(policy.Overpay)-1) > 1e-6:
 			mark.Label, mark.Color = "", chart.Pale
@@ -99,7 +106,11 @@ func policyChart(policies []stats.Policy, hull stats.Hull, xName, yName string) 
 
 // HTML returns the frontier as one self-contained page.
 func (f *Frontier) HTML() ([]byte, error) {
-	plot := &chart.Chart{XName: f.Unit + " (log scale)", YName: f.router.Edition.Source.Quality, Rules: map[string]float64{}}
+	plot := &chart.Chart{
+		XName: f.Unit + " (log scale)",
+		YName: f.router.Edition.Source.Quality,
+		Rules: map[string]float64{},
+	}
 	line := chart.Line{Name: "frontier", Color: chart.Blue}
 	for _, point := range slices.Backward(f.Points) {
 		mark := chart.Mark{XY: chart.XY{X: float64(point.Cost), Y: float64(point.Quality)}, Color: chart.Pale}

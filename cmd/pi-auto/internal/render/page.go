@@ -108,9 +108,18 @@ func (t *Table) writeTo(out *strings.Builder) {
 		}
 	}
 	var drawn strings.Builder
-	table := tablewriter.NewTable(&drawn,
-		tablewriter.WithRenderer(renderer.NewBlueprint(tw.Rendition{Borders: tw.BorderNone, Settings: tw.Settings{Separators: tw.SeparatorsNone, Lines: tw.LinesNone}})),
-		tablewriter.WithHeaderAutoFormat(tw.Off), tablewriter.WithRowAutoWrap(tw.WrapNone), tablewriter.WithAlignment(alignment),
+	table := tablewriter.NewTable(
+		&drawn,
+		tablewriter.WithRenderer(
+			renderer.NewBlueprint(
+				tw.Rendition{Borders: tw.BorderNone, Settings: tw.Settings{Separators: tw.SeparatorsNone, Lines: tw.LinesNone}},
+			),
+		),
+		tablewriter.WithHeaderAutoFormat(
+			tw.Off,
+		),
+		tablewriter.WithRowAutoWrap(tw.WrapNone),
+		tablewriter.WithAlignment(alignment),
 	)
 	table.Header(header)
 	for _, row := range t.Rows {

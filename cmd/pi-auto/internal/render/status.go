@@ -44,12 +44,28 @@ func StatusOf(r *router.Router, need router.Need, configFiles []string, origin s
 		providers[e.Model.Provider] = true
 	}
 	s := &Status{
-		ConfigFiles: append([]string{}, configFiles...), Pool: PoolStatus{origin, len(r.Endpoints), slices.Sorted(maps.Keys(providers))},
-		Source: r.Edition.Name, SourceDate: r.Edition.Date, AgeDays: ageInDays(r.Edition.Date, need.Now),
-		Modes: map[string]conversation.Priced{}, Cooldowns: need.Cooldowns.Active(need.Now), Problems: append([]string{}, problems...), router: r, now: need.Now,
+		ConfigFiles: append(
+			[]string{},
+			configFiles...),
+		Pool:       PoolStatus{origin, len(r.Endpoints), slices.Sorted(maps.Keys(providers))},
+		Source:     r.Edition.Name,
+		SourceDate: r.Edition.Date,
+		AgeDays:    ageInDays(r.Edition.Date, need.Now),
+		Modes:      map[string]conversation.Priced{},
+		Cooldowns:  need.Cooldowns.Active(need.Now),
+		Problems:   append([]string{}, problems...),
+		router:     r,
+		now:        need.Now,
 	}
 	for _, mode := range frontier.Modes {
-		decision, err := r.Decide(&router.Request{Now: need.Now, Cooldowns: need.Cooldowns, Thinking: need.Thinking, Pin: difficulty.Pin("@" + mode.String())})
+		decision, err := r.Decide(
+			&router.Request{
+				Now:       need.Now,
+				Cooldowns: need.Cooldowns,
+				Thinking:  need.Thinking,
+				Pin:       difficulty.Pin("@" + mode.String()),
+			},
+		)
 		if err != nil {
 			s.Problems = append(s.Problems, err.Error())
 			break
@@ -57,7 +73,13 @@ func StatusOf(r *router.Router, need router.Need, configFiles []string, origin s
 		s.Modes[mode.String()] = conversation.PricedOf(decision.Route, need.Now)
 	}
 	if idle := r.IdleProviders(); len(idle) > 0 {
-		s.Problems = append(s.Problems, "no model of "+strings.Join(idle, ", ")+" has a point in "+s.Source+"; `pi-auto frontier` says which editions have one")
+		s.Problems = append(
+			s.Problems,
+			"no model of "+strings.Join(
+				idle,
+				", ",
+			)+" has a point in "+s.Source+"; `pi-auto frontier` says which editions have one",
+		)
 	}
 	return s
 }
@@ -74,7 +96,12 @@ func ageInDays(date string, now time.Time) int {
 func (s *Status) Page() *Page {
 	page := &Page{}
 	page.Line("Config:    %s", listOr(s.ConfigFiles, "none; the defaults are in force"))
-	page.Line("Pool:      %s from %s (%s)", count(s.Pool.Models, "model"), s.Pool.Origin, listOr(s.Pool.Providers, "no provider"))
+	page.Line(
+		"Pool:      %s from %s (%s)",
+		count(s.Pool.Models, "model"),
+		s.Pool.Origin,
+		listOr(s.Pool.Providers, "no provider"),
+	)
 	page.Line("Edition:   %s of %s, %s old", s.Source, s.SourceDate, count(s.AgeDays, "day"))
 	if len(s.Cooldowns) == 0 {
 		page.Line("Cooldowns: none")
@@ -126,6 +153,11 @@ func AddCooldowns(page *Page, cooldowns quota.Cooldowns, now time.Time) {
 	}
 	table := page.Table("", "cooling down", "until", ">left", "reason")
 	for _, c := range cooldowns {
-		table.Row(c.Target, c.Until.In(now.Location()).Format(time.RFC3339), c.Until.Sub(now).Round(time.Second).String(), c.Reason)
+		table.Row(
+			c.Target,
+			c.Until.In(now.Location()).Format(time.RFC3339),
+			c.Until.Sub(now).Round(time.Second).String(),
+			c.Reason,
+		)
 	}
 }

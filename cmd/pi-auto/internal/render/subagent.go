@@ -21,7 +21,12 @@ type Subagent struct {
 
 // SubagentOf returns a decision's JSON.
 func SubagentOf(d *subagent.Decision, need router.Need) Subagent {
-	return Subagent{d.Tier, conversation.PricedOf(d.Route, need.Now), d.Reason(), conversation.PricedList(d.Fallbacks, need.Now)}
+	return Subagent{
+		d.Tier,
+		conversation.PricedOf(d.Route, need.Now),
+		d.Reason(),
+		conversation.PricedList(d.Fallbacks, need.Now),
+	}
 }
 
 // SubagentPage shows each step of a decision.
@@ -42,7 +47,13 @@ func SubagentPage(d *subagent.Decision, need router.Need) *Page {
 // Tiers shows the model of each tier.
 func Tiers(x *subagent.Dispatcher, need router.Need) ([]Subagent, *Page, error) {
 	list, page := []Subagent{}, &Page{}
-	table := page.Table("Profile: "+x.Config.Stance.String(), "tier", "model", ">"+x.Router.Edition.Unit(), "first fallback")
+	table := page.Table(
+		"Profile: "+x.Config.Stance.String(),
+		"tier",
+		"model",
+		">"+x.Router.Edition.Unit(),
+		"first fallback",
+	)
 	for _, tier := range subagent.Tiers {
 		d, err := x.ForTier(tier, need)
 		if err != nil {
@@ -58,13 +69,20 @@ func Tiers(x *subagent.Dispatcher, need router.Need) ([]Subagent, *Page, error) 
 // AddModels adds the models that tiers choose from.
 func AddModels(page *Page, r *router.Router, need router.Need) {
 	table := page.Table("", "model", "best mode", "reasons", ">$ per million", ">window")
-	for _, e := range slices.SortedFunc(slices.Values(r.Endpoints), func(a, b *router.Endpoint) int { return strings.Compare(a.Key, b.Key) }) {
+	byKey := func(a, b *router.Endpoint) int { return strings.Compare(a.Key, b.Key) }
+	for _, e := range slices.SortedFunc(slices.Values(r.Endpoints), byKey) {
 		if points := e.Points(); len(points) > 0 && !e.Filtered {
 			price := figure.Unknown
 			if e.Priced {
 				price = figure.Figure(e.Prices.Blended() * e.Factor(need.Now))
 			}
-			table.Row(e.Key, points[len(points)-1].ModeName(), map[bool]string{true: "yes", false: "no"}[e.Model.Reasoning], cost(price), strconv.Itoa(e.Window))
+			table.Row(
+				e.Key,
+				points[len(points)-1].ModeName(),
+				map[bool]string{true: "yes", false: "no"}[e.Model.Reasoning],
+				cost(price),
+				strconv.Itoa(e.Window),
+			)
 		}
 	}
 }

@@ -24,7 +24,12 @@ type TaskRoutes struct {
 
 // TaskRoutesOf returns a resolution's JSON.
 func TaskRoutesOf(resolution task.Resolution) TaskRoutes {
-	view := TaskRoutes{Profile: resolution.Profile, Routes: []conversation.Target{}, Automatic: resolution.Automatic, Unavailable: resolution.Unavailable}
+	view := TaskRoutes{
+		Profile:     resolution.Profile,
+		Routes:      []conversation.Target{},
+		Automatic:   resolution.Automatic,
+		Unavailable: resolution.Unavailable,
+	}
 	for _, route := range resolution.Routes {
 		view.Routes = append(view.Routes, conversation.TargetOf(route))
 	}
@@ -48,8 +53,17 @@ type TaskStatus struct {
 }
 
 // TaskStatusOf resolves every profile. With no active tasks, it lists the assigned ones.
-func TaskStatusOf(r *router.Router, config *task.Config, presets *task.Presets, query task.Query, active []Task) *TaskStatus {
-	s := &TaskStatus{Tasks: append([]Task{}, active...), Problems: append([]string{}, slices.Concat(config.Problems, presets.Problems)...)}
+func TaskStatusOf(
+	r *router.Router,
+	config *task.Config,
+	presets *task.Presets,
+	query task.Query,
+	active []Task,
+) *TaskStatus {
+	s := &TaskStatus{
+		Tasks:    append([]Task{}, active...),
+		Problems: append([]string{}, slices.Concat(config.Problems, presets.Problems)...),
+	}
 	for _, query.Profile = range task.Profiles {
 		resolution, err := config.Resolve(r, query)
 		view := TaskRoutesOf(resolution)

@@ -56,7 +56,11 @@ func (s *server) policyCommand(p *policyParams) (policyResult, error) {
 			addKept(page, dispatcher.Kept(&p.Terms))
 		}
 	case "profile":
-		page.Line("The profile in this session is %s. The choices are %s.", dispatcher.Config.Stance, strings.Join(subagent.Balanced.Names(), ", "))
+		page.Line(
+			"The profile in this session is %s. The choices are %s.",
+			dispatcher.Config.Stance,
+			strings.Join(subagent.Balanced.Names(), ", "),
+		)
 	case "cooldowns":
 		render.AddCooldowns(page, need.Cooldowns, s.Now)
 	case "explain":
@@ -79,7 +83,11 @@ func addKept(page *render.Page, model string) {
 }
 
 // explain shows an agent's decision as it would be now, or without a name the latest decisions.
-func (s *server) explain(dispatcher *subagent.Dispatcher, need router.Need, p *conversation.SubagentQuery) (*render.Page, error) {
+func (s *server) explain(
+	dispatcher *subagent.Dispatcher,
+	need router.Need,
+	p *conversation.SubagentQuery,
+) (*render.Page, error) {
 	if p.Agent.Name == "" {
 		page := &render.Page{}
 		page.Line("Subagents routed in this session: %d. `/model-policy explain NAME` explains one.", len(s.Subagents()))

@@ -86,9 +86,20 @@ func (s *server) taskMenu(p *taskMenuParams) (taskMenuResult, error) {
 		return taskMenuResult{}, err
 	}
 	config, presets := s.Workspace.Tasks().Load(), s.Workspace.Tasks().LoadPresets()
-	status := render.TaskStatusOf(r, config, presets, task.Query{Need: s.Need(r), Provider: p.Provider}, append([]render.Task{}, p.Tasks...))
+	status := render.TaskStatusOf(
+		r,
+		config,
+		presets,
+		task.Query{Need: s.Need(r), Provider: p.Provider},
+		append([]render.Task{}, p.Tasks...),
+	)
 	result := taskMenuResult{
-		Tasks: status.Tasks, Options: task.Options(r), Presets: presets.Names(), Problems: cleanEach(status.Problems), Revision: config.Revision, Status: status.Page().String(),
+		Tasks:    status.Tasks,
+		Options:  task.Options(r),
+		Presets:  presets.Names(),
+		Problems: cleanEach(status.Problems),
+		Revision: config.Revision,
+		Status:   status.Page().String(),
 	}
 	for i, profile := range task.Profiles {
 		summary := status.Profiles[i].Summary()

@@ -31,7 +31,9 @@ func axesFor(marks []Mark) axes {
 func (a axes) at(place XY) vg.Point {
 	share := func(value, low, high float64) vg.Length { return vg.Length(min(max((value-low)/(high-low), 0), 1)) }
 	size := frame.Size()
-	return frame.Min.Add(vg.Point{X: size.X * share(math.Log10(place.X), a.low.X, a.high.X), Y: size.Y * share(place.Y, a.low.Y, a.high.Y)})
+	return frame.Min.Add(
+		vg.Point{X: size.X * share(math.Log10(place.X), a.low.X, a.high.X), Y: size.Y * share(place.Y, a.low.Y, a.high.Y)},
+	)
 }
 
 func (a axes) xTicks() (ticks []float64) {

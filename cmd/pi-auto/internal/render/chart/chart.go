@@ -79,7 +79,11 @@ func (c *Chart) SVG() (string, error) {
 		return "", err
 	}
 	marks := slices.DeleteFunc(slices.Clone(c.Marks), func(mark Mark) bool { return !mark.finite() })
-	d := &drawing{vgsvg.New(width, height), font.Face{Font: font.Font{Typeface: "Liberation", Variant: "Sans", Size: textSize}, Face: typeface}, axesFor(marks)}
+	d := &drawing{
+		vgsvg.New(width, height),
+		font.Face{Font: font.Font{Typeface: "Liberation", Variant: "Sans", Size: textSize}, Face: typeface},
+		axesFor(marks),
+	}
 
 	paths := make([][]vg.Point, len(c.Lines))
 	for i, line := range c.Lines {
@@ -131,8 +135,17 @@ func pathThrough(points []vg.Point) (path vg.Path) {
 func (d *drawing) shadeAbove(line []vg.Point) {
 	first, last := line[0], line[len(line)-1]
 	d.SetColor(shadeColor)
-	d.Fill(pathThrough(append(slices.Clone(line),
-		vg.Point{X: frame.Max.X, Y: last.Y}, frame.Max, vg.Point{X: frame.Min.X, Y: frame.Max.Y}, frame.Min, vg.Point{X: first.X, Y: frame.Min.Y})))
+	d.Fill(pathThrough(append(
+		slices.Clone(line),
+		vg.Point{
+			X: frame.Max.X,
+			Y: last.Y,
+		},
+		frame.Max,
+		vg.Point{X: frame.Min.X, Y: frame.Max.Y},
+		frame.Min,
+		vg.Point{X: first.X, Y: frame.Min.Y},
+	)))
 }
 
 func (d *drawing) stroke(ink color.Color, thickness vg.Length, dashed bool, points ...vg.Point) {

@@ -33,7 +33,10 @@ func (d *drawing) marks(marks []Mark, taken []vg.Rectangle, lines []vg.Point) {
 		if mark.Label == "" {
 			lines = append(lines, at)
 		} else {
-			taken = append(taken, vg.Rectangle{Min: at.Sub(vg.Point{X: radius, Y: radius}), Max: at.Add(vg.Point{X: radius, Y: radius})})
+			taken = append(
+				taken,
+				vg.Rectangle{Min: at.Sub(vg.Point{X: radius, Y: radius}), Max: at.Add(vg.Point{X: radius, Y: radius})},
+			)
 		}
 	}
 	for _, mark := range slices.Backward(marks) {
@@ -59,7 +62,12 @@ func (d *drawing) marks(marks []Mark, taken []vg.Rectangle, lines []vg.Point) {
 
 // place tries rings around a dot. It never covers a label or labelled dot, and
 // goes a little further out to keep off lines.
-func (d *drawing) place(at vg.Point, text string, taken []vg.Rectangle, lines []vg.Point) (best vg.Rectangle, anchor vg.Point, found bool) {
+func (d *drawing) place(
+	at vg.Point,
+	text string,
+	taken []vg.Rectangle,
+	lines []vg.Point,
+) (best vg.Rectangle, anchor vg.Point, found bool) {
 	const directions, crossingPenalty = 16, 45
 	size, least := d.box(vg.Point{}, text).Size(), math.Inf(1)
 	for distance := 8.0; distance < min(least, 140); distance += 6 {
@@ -68,12 +76,16 @@ func (d *drawing) place(at vg.Point, text string, taken []vg.Rectangle, lines []
 			tip := at.Add(vg.Point{X: vg.Length(distance * cos), Y: vg.Length(distance * sin)})
 			side := func(lean float64) vg.Length { return vg.Length(1-min(max(3*lean, -1), 1)) / 2 }
 			box := d.box(tip.Sub(vg.Point{X: size.X * side(cos), Y: size.Y * side(sin)}), text)
-			inside := box.Min.X >= frame.Min.X && box.Min.Y >= frame.Min.Y && box.Max.X <= frame.Max.X && box.Max.Y <= frame.Max.Y
+			inside := box.Min.X >= frame.Min.X && box.Min.Y >= frame.Min.Y && box.Max.X <= frame.Max.X &&
+				box.Max.Y <= frame.Max.Y
 			if !inside || collides(box, taken) {
 				continue
 			}
 			price := distance
-			if slices.ContainsFunc(lines, func(point vg.Point) bool { return overlap(box, vg.Rectangle{Min: point, Max: point}) }) {
+			if slices.ContainsFunc(
+				lines,
+				func(point vg.Point) bool { return overlap(box, vg.Rectangle{Min: point, Max: point}) },
+			) {
 				price += crossingPenalty
 			}
 			if price < least {
@@ -87,7 +99,10 @@ func (d *drawing) place(at vg.Point, text string, taken []vg.Rectangle, lines []
 const labelPadding = 2
 
 func (d *drawing) box(corner vg.Point, text string) vg.Rectangle {
-	return vg.Rectangle{Min: corner, Max: corner.Add(vg.Point{X: d.face.Width(text) + 2*labelPadding, Y: textSize + labelPadding})}
+	return vg.Rectangle{
+		Min: corner,
+		Max: corner.Add(vg.Point{X: d.face.Width(text) + 2*labelPadding, Y: textSize + labelPadding}),
+	}
 }
 
 func (d *drawing) label(ink color.Color, box vg.Rectangle, text string) {
