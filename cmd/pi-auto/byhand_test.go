@@ -94,8 +94,8 @@ func TestAReplayByHand(t *testing.T) {
 
 func TestMeasuredOutcomesByHand(t *testing.T) {
 	const (
-		weakRate, strongRate = 100.0 * 11 / 20, 100.0 * (12 + 6) / 20 // 55% for $1, and 90% for $10
-		dollarsPerPoint      = (10 - 1) / (strongRate - weakRate)     // 0.257
+		weakRate, strongRate = 100.0 * 11 / 20, 100.0 * (12 + 6) / 20 // 55% for $1, and 90% for $12
+		dollarsPerPoint      = (12 - 1) / (strongRate - weakRate)     // 0.314
 	)
 	overpay := func(cost, rate float64) float64 { return cost / (1 + (rate-weakRate)*dollarsPerPoint) }
 	s := newSandbox(t, "by-length.json")
@@ -103,16 +103,16 @@ func TestMeasuredOutcomesByHand(t *testing.T) {
 	// The weak model resolves 11 of its 12 easy tasks, and the strong one 6 of its 8 hard ones.
 	r, text := s.evaluate("--outcomes=" + s.writeOutcomes(short, long))
 	r.requirePolicy(t, "fixed:weak:low", 1, weakRate, 1)
-	r.requirePolicy(t, "fixed:strong:high", 10, strongRate, 1)
-	cost, rate := (12*1+8*10)/20.0, 100*(11+6)/20.0
-	r.requirePolicy(t, "router", cost, rate, overpay(cost, rate)) // 4.60 / 8.71 = 0.528
+	r.requirePolicy(t, "fixed:strong:high", 12, strongRate, 1)
+	cost, rate := (12*1+8*12)/20.0, 100*(11+6)/20.0
+	r.requirePolicy(t, "router", cost, rate, overpay(cost, rate)) // 5.40 / 10.43 = 0.518
 	testkit.Equal(t, "pays", r.Verdict)
-	testkit.Mentions(t, text, "On 20 tasks, the router resolves 85.0% at $4.60", "Routing pays: it costs 47% less")
+	testkit.Mentions(t, text, "On 20 tasks, the router resolves 85.0% at $5.40", "Routing pays: it costs 48% less")
 
 	// The strong model resolves its 12 easy tasks, and the weak one none of its 8 hard ones.
 	r, text = s.evaluate("--outcomes=" + s.writeOutcomes(long, short))
-	cost, rate = (12*10+8*1)/20.0, 100*(12+0)/20.0
-	r.requirePolicy(t, "router", cost, rate, overpay(cost, rate)) // 6.40 / 2.29 = 2.8
+	cost, rate = (12*12+8*1)/20.0, 100*(12+0)/20.0
+	r.requirePolicy(t, "router", cost, rate, overpay(cost, rate)) // 7.60 / 2.57 = 2.96
 	testkit.Equal(t, "does-not-pay", r.Verdict)
-	testkit.Mentions(t, text, "resolves 60.0% at $6.40", "Routing does not pay here: it costs 180% more")
+	testkit.Mentions(t, text, "resolves 60.0% at $7.60", "Routing does not pay here: it costs 196% more")
 }

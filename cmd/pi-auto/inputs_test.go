@@ -51,18 +51,18 @@ func (s *sandbox) writeWarmSession() string {
 //
 //	         cost   easy tasks resolved   hard tasks resolved
 //	weak      $1            11                     0
-//	strong   $10            12                     6
+//	strong   $12            12                     6
 func (s *sandbox) writeOutcomes(easyPrompt, hardPrompt int) string {
 	tasks, rows := "", "task,model,effort,resolved,cost_usd,requests\n"
 	resolved := map[bool]int{true: 1}
 	for i := range 20 {
 		prompt, requests := easyPrompt, 5
 		if i >= 12 {
-			prompt, requests = hardPrompt, 100
+			prompt, requests = hardPrompt, 50
 		}
 		tasks += fmt.Sprintf(`{"task": "t%d", "prompt_chars": %d}`+"\n", i, prompt)
 		rows += fmt.Sprintf("t%d,weak,low,%d,1,%d\n", i, resolved[i < 11], requests)
-		rows += fmt.Sprintf("t%d,strong,high,%d,10,30\n", i, resolved[i < 18])
+		rows += fmt.Sprintf("t%d,strong,high,%d,12,30\n", i, resolved[i < 18])
 	}
 	s.write("outcomes/tasks.jsonl", tasks)
 	s.write("outcomes/outcomes.csv", rows)
