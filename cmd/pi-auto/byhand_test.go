@@ -52,10 +52,10 @@ func TestAReplayByHand(t *testing.T) {
 		topHardCost = 2 * (topFirst + 34*topLater) // 4.78
 
 		// A request's quality is 100 / (1 + (1-r)/r * requests/35), where r is 0.5 for mid and 0.9 for top.
-		midEasy = 100 / (1 + 0.5/0.5*7/35)  // 83.3
-		midHard = 100 / (1 + 0.5/0.5*35/35) // 50
-		topEasy = 100 / (1 + 0.1/0.9*7/35)  // 97.8
-		topHard = 100 / (1 + 0.1/0.9*35/35) // 90
+		midEasy = 100 / (1 + (1-0.5)/0.5*7/35)  // 83.3
+		midHard = 100 / (1 + (1-0.5)/0.5*35/35) // 50
+		topEasy = 100 / (1 + (1-0.9)/0.9*7/35)  // 97.8
+		topHard = 100 / (1 + (1-0.9)/0.9*35/35) // 90
 
 		midCost, midQuality = midEasyCost + midHardCost, (7*midEasy + 35*midHard) / 42 // 0.4996 at 55.6
 		topCost, topQuality = topEasyCost + topHardCost, (7*topEasy + 35*topHard) / 42 // 5.92 at 91.3
