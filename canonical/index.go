@@ -87,3 +87,32 @@ func splitVersion(name string) (family, float64, bool) {
 	}
 	return found, 0, true
 }
+
+// version returns a name's line, such as "gpt-" or "claude-opus-", and its version as a decimal.
+func version(name string) (line string, number float64, ok bool) {
+	family, minor, ok := splitVersion(name)
+	major, _ := strconv.ParseFloat(family.major, 64)
+	// In "gpt-oss-120b" the number is a size.
+	return family.before, major + minor, ok && (family.after == "" || family.after[0] == '-')
+}
+
+// NewerThan reports whether the name has a later version than another of the same brand.
+func (n Name) NewerThan(other Name) bool {
+	line, number, ok := version(n.Own)
+	otherLine, otherNumber, otherOK := version(other.Own)
+	brand, _, _ := strings.Cut(line, "-")
+	otherBrand, _, _ := strings.Cut(otherLine, "-")
+	return ok && otherOK && brand == otherBrand && number > otherNumber
+}
+
+// Predates reports whether a model is of a line that the table has, in a later version than any there.
+func (x *Index) Predates(name Name) bool {
+	line, number, ok := version(name.Own)
+	known := false
+	for row := range x.rows {
+		if rowLine, rowNumber, versioned := version(Normalize(row)); versioned && rowLine == line {
+			known, ok = true, ok && number > rowNumber
+		}
+	}
+	return known && ok
+}

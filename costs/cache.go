@@ -29,15 +29,12 @@ func Cached(prompt, hit, output int) Usage {
 
 // The means of recorded turns.
 const (
-	requestsPerTurn  = 10
+	RequestsPerTurn  = 10
 	outputPerRequest = 400
 )
 
 // Turn returns the expected dollars for a turn whose first request finds hit tokens cached.
 func (p *Prices) Turn(prompt, hit int) float64 {
-	return p.Request(
-		Cached(prompt, hit, outputPerRequest),
-	) + (requestsPerTurn-1)*p.Request(
-		Cached(prompt, prompt, outputPerRequest),
-	)
+	first, later := Cached(prompt, hit, outputPerRequest), Cached(prompt, prompt, outputPerRequest)
+	return p.Request(first) + (RequestsPerTurn-1)*p.Request(later)
 }

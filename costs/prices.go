@@ -83,8 +83,11 @@ func (p *Prices) WithBlended(blended float64) Prices {
 	return scaled
 }
 
-// Appetite is how many reference tasks' worth of tokens a model used to run up
-// taskCost at these rates. Only the ratio of two appetites has a meaning.
-func (r Rates) Appetite(taskCost float64) float64 {
-	return taskCost / r.Price(Usage{CacheRead: 1_500_000, CacheWrite: 80_000, Output: 14_000})
+// Task returns the dollars for the tokens of a typical benchmark task.
+func (r *Rates) Task() float64 {
+	return r.Price(Usage{CacheRead: 1_500_000, CacheWrite: 80_000, Output: 14_000})
 }
+
+// Appetite is how many typical tasks' worth of tokens a model used to run up
+// taskCost at these rates. Only the ratio of two appetites has a meaning.
+func (r Rates) Appetite(taskCost float64) float64 { return taskCost / r.Task() }

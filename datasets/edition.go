@@ -120,6 +120,9 @@ func (e *Edition) Match(name canonical.Name) (rows []Row, inherited bool) {
 	return e.byModel[match.Row], match.Inherited
 }
 
+// Predates reports whether the table is older than a model, going by version numbers.
+func (e *Edition) Predates(name canonical.Name) bool { return e.index().Predates(name) }
+
 // Cost returns a row's place on the edition's cost axis, or 0 if it is unknown.
 func (e *Edition) Cost(row Row) float64 {
 	if e.PerTask {
@@ -138,6 +141,17 @@ func (e *Edition) Spend(row Row) float64 {
 		return row.CostPerTask
 	}
 	return row.IndexCost
+}
+
+// Worth returns the default price of 100 points of quality in each mode, in the edition's cost unit.
+func (e *Edition) Worth() [len(frontier.Modes)]float64 {
+	switch {
+	case !e.PerTask:
+		return [...]float64{50, 75, 100, 200}
+	case e.Source.Name == "aa":
+		return [...]float64{20, 30, 40, 100}
+	}
+	return [...]float64{6, 10, 20, 50}
 }
 
 // Unit names the cost axis.

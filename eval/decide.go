@@ -111,10 +111,10 @@ func (w *Runner) Run(p *Replay, routerOf func(session int) *router.Router) (*Pic
 	return w.picks, p.decide(&w.decider, routerOf, w.picks, nil)
 }
 
-// fixedRules sends every mode to one point. It gives way only where that cannot serve.
+// fixedRules sends every mode to one point. Where that cannot serve, it gives way to the workhorse.
 func fixedRules(point *router.Point) router.Rules {
 	policy := router.DefaultConfig().Rules
-	policy.CacheAware.Enabled = false
+	policy.Strategy, policy.Weights, policy.CacheAware.Enabled = router.Value, difficulty.Weights{}, false
 	policy.ModeModels = map[frontier.Mode]string{}
 	for _, mode := range frontier.Modes {
 		policy.ModeModels[mode] = point.Ref()

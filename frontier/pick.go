@@ -1,5 +1,7 @@
 package frontier
 
+import "math"
+
 // An Aim says what to pick from a frontier.
 type Aim struct {
 	Mode Mode
@@ -67,4 +69,16 @@ func Reaching(frontier []Point, quality float64) Point {
 // Premium is the extra cost of stronger for each extra point of quality over base.
 func Premium(base, stronger Point) float64 {
 	return (stronger.Cost - base.Cost) / (stronger.Quality - base.Quality)
+}
+
+// BestValue returns the index of the point whose quality, at worth for 100 points, most exceeds its cost.
+// It is -1 if no point has a price.
+func BestValue(frontier []Point, worth float64) int {
+	best, most := -1, math.Inf(-1)
+	for i, point := range frontier {
+		if value := point.Quality/100*worth - point.Cost; value > most {
+			best, most = i, value
+		}
+	}
+	return best
 }

@@ -37,10 +37,16 @@ func (r *Router) weighCache(request *Request, need *Need, state *State, draft Ch
 	}
 	w.Stay = w.StayBill <= w.SwitchBill
 	if down {
-		tooSoon := request.Reason == UserTurn && state.Since > 0 && state.Turn-state.Since < settings.MinTurnsBetweenSwitches
-		w.Stay = tooSoon || w.StayBill <= w.SwitchBill+settings.DowngradeMarginUsd
+		w.Stay = r.tooLittleForADowngrade(request, state, w.StayBill-w.SwitchBill)
 	}
 	return w, true
+}
+
+// tooLittleForADowngrade reports whether a move to a weaker point comes too soon, or saves too little.
+func (r *Router) tooLittleForADowngrade(request *Request, state *State, saving float64) bool {
+	settings := &r.Config.CacheAware
+	tooSoon := request.Reason == UserTurn && state.Since > 0 && state.Turn-state.Since < settings.MinTurnsBetweenSwitches
+	return tooSoon || !(saving > settings.DowngradeMarginUsd)
 }
 
 // turnBill prices a turn on route, at the pace of work that the warm point set.

@@ -30,6 +30,10 @@ const (
 	BestOfMode
 	// Cheapest ignores the mode, and takes the cheapest point that is not useless.
 	Cheapest
+	// BestValue is modeModels, else the workhorse.
+	BestValue
+	// bestValueOfMode is what the mode's own worth would buy for a whole task.
+	bestValueOfMode
 )
 
 // A Choice is a route with the rule that picked it.
@@ -52,6 +56,8 @@ const (
 	stayedWarm
 	keptForTurn
 	Named
+	asWorkhorse
+	worthItsBill
 )
 
 // UsableQuality is the least quality worth giving even trivial work to.
@@ -84,7 +90,7 @@ func (r *Router) Choose(need *Need, goal Goal) (Choice, bool) {
 // nothing in the pool, the entries are all there is, so the nearest one is borrowed.
 func (r *Router) modeRoute(goal Goal) Route {
 	if len(r.Points) > 0 {
-		if goal.Kind != withinMode {
+		if goal.Kind != withinMode && goal.Kind != BestValue {
 			return Route{}
 		}
 		return r.modeRoutes[goal.Mode]
@@ -105,28 +111,41 @@ func (r *Router) chooseAmong(need *Need, goal Goal, usable func(*Point) bool) (C
 		return Choice{Route: named.In(need.Thinking), How: fromModeModels}, true
 	}
 	var buffer [32]frontier.Point
-	front := frontier.Of(
-		buffer[:0],
-		r.ranked(need.Now),
-		func(point frontier.Point) bool { return usable(r.Points[point.Index]) },
-	)
+	front := r.frontierOf(buffer[:0], need, usable)
 	if len(front) == 0 {
 		return Choice{}, false
 	}
 	if goal.Kind == Cheapest {
-		return Choice{
-			Route: r.Points[frontier.Reaching(front, r.UsableQuality()).Index].Route(need.Thinking),
-			How:   cheapestUsable,
-		}, true
+		usable := frontier.Reaching(front, r.UsableQuality())
+		return Choice{Route: r.Points[usable.Index].Route(need.Thinking), How: cheapestUsable}, true
 	}
 	picked, rule := frontier.Pick(front, r.aimOf(goal))
 	choice := Choice{Route: r.Points[picked.Index].Route(need.Thinking), Rule: rule}
-	if goal.Work != classifier.Balanced {
-		if suited := r.bestSuited(need, goal.Work, choice.Point, usable); suited != choice.Point {
-			choice = Choice{Route: suited.Route(need.Thinking), How: byWork}
+	if goal.Kind == BestValue || goal.Kind == bestValueOfMode {
+		worth := r.worth[frontier.Low]
+		if goal.Kind == bestValueOfMode {
+			worth = r.worth[goal.Mode]
+		}
+		if at := frontier.BestValue(front, worth); at >= 0 {
+			choice = Choice{Route: r.Points[front[at].Index].Route(need.Thinking), How: asWorkhorse}
 		}
 	}
-	return choice, true
+	return r.suited(choice, need, goal.Work, usable), true
+}
+
+// suited returns the choice, or the point of its mode that is better at a kind of work.
+func (r *Router) suited(choice Choice, need *Need, work classifier.Work, usable func(*Point) bool) Choice {
+	if work == classifier.Balanced {
+		return choice
+	}
+	if suited := r.bestSuited(need, work, choice.Point, usable); suited != choice.Point {
+		return Choice{Route: suited.Route(need.Thinking), How: byWork}
+	}
+	return choice
+}
+
+func (r *Router) frontierOf(buffer []frontier.Point, need *Need, usable func(*Point) bool) []frontier.Point {
+	return frontier.Of(buffer, r.ranked(need.Now), func(point frontier.Point) bool { return usable(r.Points[point.Index]) })
 }
 
 // aimOf returns a goal in the edition's own figures.

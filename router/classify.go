@@ -1,6 +1,8 @@
 package router
 
 import (
+	"pi-auto/classifier"
+	"pi-auto/difficulty"
 	"pi-auto/frontier"
 	"pi-auto/model"
 )
@@ -21,9 +23,31 @@ func (r *Router) classifierRoute() (Route, error) {
 // known, if asking is allowed and could change anything.
 func (r *Router) ClassifierFor(request *Request, draft Decision) (Route, bool) {
 	route, _ := r.classifierRoute() // Warnings reports the error
-	if route.Point == nil || request.Reason != UserTurn || draft.Cause == byPin || draft.Key == request.Previous.Model {
+	if route.Point == nil || request.Reason != UserTurn || draft.Cause == byPin {
 		return Route{}, false
 	}
 	need := r.NeedOf(request)
-	return route, need.Cooldown(route.Endpoint) == nil
+	matters := draft.Key != request.Previous.Model
+	if r.Config.Strategy == Value {
+		matters = r.gradeMatters(request, &need, draft)
+	}
+	return route, matters && need.Cooldown(route.Endpoint) == nil
+}
+
+// gradeMatters reports whether some grade would move a turn to a cheaper point, or to a stronger one
+// that is worth its bill. A grade knows that the turn is hard, so the gain is that of a whole task.
+func (r *Router) gradeMatters(request *Request, need *Need, draft Decision) bool {
+	graded, warm := *request, r.usableWarm(request, need)
+	for _, mode := range frontier.Modes {
+		graded.Grade = &classifier.Grade{Mode: mode, Score: difficulty.Middle(mode)}
+		other, err := r.Decide(&graded)
+		if err != nil || other.Route == draft.Route {
+			continue
+		}
+		extra := r.offer(request, need, other.Route, warm, mode).Bill - r.offer(request, need, draft.Route, warm, mode).Bill
+		if gain := max(other.Quality-draft.Quality, 0) / 100 * r.worth[mode]; !(extra > gain) {
+			return true
+		}
+	}
+	return false
 }

@@ -36,6 +36,8 @@ type Host struct {
 
 // Rules is the part of a config that chooses among the points, and does not change them.
 type Rules struct {
+	Strategy    Strategy                  `json:"strategy" doc:"value weighs quality against cost across the whole frontier; bands picks inside the mode's band."`
+	Worth       map[frontier.Mode]float64 `json:"worth" min:"0" doc:"For each mode, the price of 100 points of quality in the edition's cost unit."`
 	Weights     difficulty.Weights        `json:"weights" doc:"How much each signal adds to the difficulty score."`
 	Willingness map[frontier.Mode]float64 `json:"willingness" min:"0" doc:"For each mode, the most extra cost to pay for one more point of quality."`
 	ModeModels  map[frontier.Mode]string  `json:"modeModels" doc:"The provider/id or provider/id:level to use for a mode."`

@@ -71,7 +71,7 @@ func (r *Router) setTarget(request *Request, need *Need, d *Decision) {
 	}
 	state.Target = difficulty.Bucket(state.Score)
 	if grade := request.Grade; grade != nil {
-		state.Classified, state.Grade = true, *grade
+		state.Classified, state.Banded, state.Grade = true, true, *grade
 		state.Target, state.Score, d.Cause = grade.Mode, grade.Score, graded
 	}
 	state.Position = difficulty.Position(state.Target, state.Score)
@@ -79,7 +79,7 @@ func (r *Router) setTarget(request *Request, need *Need, d *Decision) {
 	if pin := pinOf(request); pin != "" {
 		state.Pin, state.FollowUp, d.Cause = pin, false, byPin
 		if mode, ok := pin.Mode(); ok {
-			state.Target, state.Position = mode, 0.5
+			state.Target, state.Position, state.Banded = mode, 0.5, true
 		}
 		return
 	}
@@ -90,6 +90,11 @@ func (r *Router) setTarget(request *Request, need *Need, d *Decision) {
 		}
 		if least > state.Target {
 			d.retarget(least, followedUp)
+			state.Banded = state.Banded || before.Classified && !before.FollowUp
+		}
+		// Value would drop a pin at the first "go ahead".
+		if pinned, ok := before.Pin.Mode(); ok && r.Config.Strategy == Value && !state.Classified {
+			state.Target, state.Position, state.Banded, d.Cause = pinned, before.Position, true, followedUp
 		}
 	}
 	if most := r.highestMode(need.ContextTokens); state.Target > most {
@@ -107,6 +112,12 @@ func pinOf(request *Request) difficulty.Pin {
 
 func (d *Decision) retarget(mode frontier.Mode, cause Cause) {
 	d.State.Target, d.State.Position, d.Cause = mode, 0, cause
+}
+
+// confine is retarget for a setting that names a band under any strategy.
+func (d *Decision) confine(mode frontier.Mode, cause Cause) {
+	d.retarget(mode, cause)
+	d.State.Banded = true
 }
 
 func (r *Router) highestMode(contextTokens int) frontier.Mode {
@@ -137,7 +148,7 @@ func (r *Router) continueTurn(request *Request, need *Need, d *Decision) error {
 
 	// Only a failure of its own moves a turn off a cooling point.
 	serves := need.obstacles(current.Endpoint)&^coolingDown == 0
-	r.adjustTarget(request, need, d)
+	r.adjustTarget(request, need, current, d)
 	if serves && d.Cause == continued {
 		d.Choice = Choice{Route: current, How: keptForTurn}
 		return nil
@@ -154,8 +165,12 @@ func (r *Router) continueTurn(request *Request, need *Need, d *Decision) error {
 }
 
 // adjustTarget applies escalation and the context cap to a turn under way.
-func (r *Router) adjustTarget(request *Request, need *Need, d *Decision) {
-	target := d.State.Target
+func (r *Router) adjustTarget(request *Request, need *Need, current Route, d *Decision) {
+	band := d.State.Target
+	if r.byValue(&d.State) {
+		band = current.Mode
+	}
+	target := band
 	if step := r.Config.Escalation; step != nil && request.History.Turn.Requests >= step.AfterRequests {
 		target = max(target, step.Mode)
 	}
@@ -164,16 +179,23 @@ func (r *Router) adjustTarget(request *Request, need *Need, d *Decision) {
 		most = max(most, pinned)
 	}
 	switch target = min(target, most); {
-	case target > d.State.Target:
-		d.retarget(target, escalated)
-	case target < d.State.Target:
-		d.retarget(target, byCap)
+	case target > band:
+		d.confine(target, escalated)
+	case target < band:
+		d.confine(target, byCap)
 	}
 }
 
 func (r *Router) chooseFor(request *Request, need *Need, d *Decision) error {
 	var ok bool
-	if d.Choice, ok = r.Choose(need, d.State.goal()); !ok {
+	if d.Choice, ok = r.chooseByValue(request, need, &d.State); ok {
+		most := r.highestMode(need.ContextTokens)
+		if d.Mode <= most {
+			return nil
+		}
+		d.confine(most, byCap)
+	}
+	if d.Choice, ok = r.Choose(need, r.goalOf(&d.State)); !ok {
 		return r.NoPoints()
 	}
 	if weighed, ok := r.weighCache(request, need, &d.State, d.Choice); ok && weighed.Stay {
@@ -184,12 +206,17 @@ func (r *Router) chooseFor(request *Request, need *Need, d *Decision) error {
 
 func (r *Router) decideDirect(request *Request, need *Need, d *Decision) error {
 	d.Cause = outsideTurn
-	if warm, ok := r.warmRoute(request, need); ok {
-		d.Choice = Choice{Route: warm, How: stayedWarm}
-		return nil
+	// Such a call shares no cache with the conversation, so only the bands strategy keeps it on the warm point.
+	goal := Goal{Kind: BestValue}
+	if r.Config.Strategy == Bands {
+		if warm, ok := r.warmRoute(request, need); ok {
+			d.Choice = Choice{Route: warm, How: stayedWarm}
+			return nil
+		}
+		goal.Kind = Cheapest
 	}
 	var ok bool
-	if d.Choice, ok = r.Choose(need, Goal{Kind: Cheapest}); !ok {
+	if d.Choice, ok = r.Choose(need, goal); !ok {
 		return r.NoPoints()
 	}
 	return nil

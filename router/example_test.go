@@ -3,6 +3,7 @@ package router_test
 import (
 	"fmt"
 	"log"
+	"strings"
 	"time"
 
 	"pi-auto/datasets"
@@ -25,17 +26,20 @@ func Example() {
 		log.Fatal(err)
 	}
 	fmt.Println(decision.Route)
-	fmt.Println(r.Reason(&request, decision))
+	fmt.Println(strings.ReplaceAll(r.Reason(&request, decision), "; ", "\n"))
 	// Output:
-	// openai/gpt-6.1-terra:high
-	// score 0.00 is low; the strongest low point within a willingness of 0.02
+	// openai/gpt-6.2-sol:high
+	// score 0.00 is low
+	// the best value for money
+	// openai/gpt-6.1-terra:high would save $0.15 a task and fail 12 more in 100
+	// openai/gpt-6.3-astra:high would cost $0.75 more a task and fail 3 fewer in 100
 }
 
 // The caller passes each decision's state to the next request.
 func ExampleRouter_Decide() {
 	config, err := router.DefaultConfig().Merge(
 		"inline",
-		[]byte(`{"escalation": {"afterRequests": 2, "mode": "high"}}`),
+		[]byte(`{"escalation": {"afterRequests": 2, "mode": "ultra"}}`),
 		datasets.Library{},
 	)
 	if err != nil {
@@ -56,7 +60,7 @@ func ExampleRouter_Decide() {
 		request.Reason, request.State = router.Continuation, decision.State
 	}
 	// Output:
-	// user openai/gpt-6.1-terra:high
-	// continuation openai/gpt-6.1-terra:high
+	// user openai/gpt-6.2-sol:high
 	// continuation openai/gpt-6.2-sol:high
+	// continuation openai/gpt-6.3-astra:high
 }

@@ -15,7 +15,7 @@ func (r *Router) failover(request *Request, need *Need, state *State, failed Rou
 		}
 	}
 	rule := FallbackRule{Most: 1, LastResort: true, Failures: request.Failures}
-	if next := r.Fallbacks(*need, state.goal(), failed, rule); len(next) > 0 {
+	if next := r.Fallbacks(*need, r.goalOf(state), failed, rule); len(next) > 0 {
 		return next[0], true
 	}
 	return Route{}, false

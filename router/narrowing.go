@@ -92,6 +92,9 @@ func (c Comparison) occasions() (needs []Need) {
 func (c Comparison) goals() []Goal {
 	goals := []Goal{{Kind: Cheapest}}
 	for _, mode := range frontier.Modes {
+		if c.Own.Config.Strategy == Value {
+			goals = append(goals, Goal{Mode: mode, Kind: BestValue}, Goal{Mode: mode, Kind: bestValueOfMode})
+		}
 		goals = append(goals, Goal{Mode: mode, Kind: BestOfMode})
 		for _, position := range c.positions(mode) {
 			goals = append(goals, Goal{Mode: mode, Position: position})

@@ -18,15 +18,17 @@ import (
 type rater struct {
 	edition *datasets.Edition
 	// bare is set when overrides are on the scale of the source's first edition.
-	bare    bool
-	medians func() medians
+	bare bool
+	// cautious rates a model of which only the mode is known below the measured ones of that band.
+	cautious bool
+	medians  func() medians
 }
 
 // medians describe the table's typical row, for models that have none.
 type medians struct{ costPerPrice, appetite float64 }
 
-func newRater(edition *datasets.Edition, bare bool) *rater {
-	return &rater{edition, bare, sync.OnceValue(func() medians {
+func newRater(edition *datasets.Edition, bare, cautious bool) *rater {
+	return &rater{edition, bare, cautious, sync.OnceValue(func() medians {
 		var costPerPrice, appetites []float64
 		for _, row := range edition.Rows {
 			if list, known := measuredPrices(row); known {
@@ -115,6 +117,9 @@ func (r *rater) overrideQuality(e *Endpoint, rows []datasets.Row) []datasets.Row
 		quality = r.edition.Rescale(*o.Intelligence)
 	case o.Intelligence != nil:
 		quality = *o.Intelligence
+	case anchor.Model == "" && r.cautious:
+		// Low starts at nothing, so there it is the least that is worth any work.
+		quality = max(bands[*o.CapabilityMode], bands[frontier.Medium]/2)
 	case anchor.Model == "":
 		quality = bands.Typical(*o.CapabilityMode)
 	}

@@ -13,18 +13,19 @@ func (r *Router) Reason(request *Request, d Decision) string {
 	need := r.NeedOf(request)
 	parts := []string{causeOf(request, &d)}
 	if d.Cause != FailedOver && d.How != Named {
-		parts = append(parts, r.HowChosen(d.Choice, d.State.goal()))
+		parts = append(parts, r.HowChosen(d.Choice, r.goalOf(&d.State)))
 	}
-	if d.Rated() && d.Mode < d.State.Target && d.How != Named && d.How != fromModeModels && request.Reason != Direct {
+	aimedAtBand := !r.byValue(&d.State) && d.How != Named && d.How != fromModeModels && request.Reason != Direct
+	if aimedAtBand && d.Rated() && d.Mode < d.State.Target {
 		parts = append(parts, "this is below the target")
+	}
+	if d.How == asWorkhorse || d.How == worthItsBill {
+		parts = append(parts, r.Alternatives(&need, d.Point)...)
 	}
 	if d.How != Named && d.How != keptForTurn && request.Reason != Direct {
 		free := Need{Now: need.Now, Thinking: need.Thinking}
-		if ideal, ok := r.Choose(
-			&free,
-			d.State.goal(),
-		); ok && ideal.Endpoint != d.Endpoint &&
-			need.obstacles(ideal.Endpoint) != 0 {
+		ideal, ok := r.Choose(&free, r.goalOf(&d.State))
+		if ok && ideal.Endpoint != d.Endpoint && !need.MetBy(ideal.Endpoint) {
 			parts = append(parts, need.Describe(ideal.Endpoint))
 		}
 	}
@@ -81,6 +82,10 @@ func (r *Router) HowChosen(choice Choice, goal Goal) string {
 		return "staying on the warm cache"
 	case keptForTurn:
 		return "the turn keeps its model"
+	case asWorkhorse:
+		return "the best value for money"
+	case worthItsBill:
+		return "its extra quality covers this turn's extra bill"
 	case Named:
 		return "named by the user"
 	}
@@ -162,40 +167,5 @@ func (r *Router) FallbacksOf(request *Request, d Decision) []Route {
 	if d.How == Named {
 		return nil
 	}
-	return r.Fallbacks(r.NeedOf(request), d.State.goal(), d.Route, FallbackRule{Most: UsualFallbacks})
-}
-
-// Steps holds what a reader needs to check a new turn's decision by hand.
-type Steps struct {
-	// Dropped says why each endpoint that cannot serve was dropped.
-	Dropped []string
-	// Frontier is that of the points that are left.
-	Frontier []*Point
-	Aim      frontier.Aim
-	// Draft is the choice before the cache rule, and DraftRule its reason.
-	Draft     Choice
-	DraftRule string
-	// Cache is nil when the cache rule had nothing to weigh.
-	Cache *Weighing
-}
-
-// Explain retraces the choice of a decision.
-func (r *Router) Explain(request *Request, d Decision) Steps {
-	need, goal := r.NeedOf(request), d.State.goal()
-	steps := Steps{Aim: r.aimOf(goal)}
-	for _, e := range r.Endpoints {
-		if e.automatic() && len(e.points) > 0 && need.obstacles(e) != 0 {
-			steps.Dropped = append(steps.Dropped, need.Describe(e))
-		}
-	}
-	steps.Frontier = r.pointsOf(
-		frontier.Of(nil, r.ranked(need.Now), func(point frontier.Point) bool { return need.servedBy(r.Points[point.Index]) }),
-	)
-	if draft, ok := r.Choose(&need, goal); ok {
-		steps.Draft, steps.DraftRule = draft, r.HowChosen(draft, goal)
-		if weighed, ok := r.weighCache(request, &need, &d.State, draft); ok {
-			steps.Cache = &weighed
-		}
-	}
-	return steps
+	return r.Fallbacks(r.NeedOf(request), r.goalOf(&d.State), d.Route, FallbackRule{Most: UsualFallbacks})
 }

@@ -32,6 +32,7 @@ type Router struct {
 	filterLog []string
 
 	willingness [len(frontier.Modes)]float64
+	worth       [len(frontier.Modes)]float64
 	modeRoutes  [len(frontier.Modes)]Route
 }
 
@@ -52,7 +53,7 @@ func New(config Config, pool []model.Model, library datasets.Library) (*Router, 
 	r.filterLog = slices.Concat(config.ModelFilter.apply(r.Endpoints), config.Narrowing.narrow(r.Endpoints))
 	markUnreachable(r.Endpoints, config.Host.CloudRegion)
 	r.Edition = bestEdition(editions, r.Endpoints)
-	r.rater = newRater(r.Edition, bare)
+	r.rater = newRater(r.Edition, bare, config.Strategy == Value)
 	r.byKey = make(map[string]*Endpoint, len(r.Endpoints))
 	for _, e := range r.Endpoints {
 		r.byKey[e.Key] = e
@@ -73,7 +74,11 @@ func (r *Router) WithRules(rules Rules) *Router {
 	if r.Edition.PerTask {
 		changed.willingness = willingnessPerTask
 	}
+	changed.worth = r.Edition.Worth()
 	for _, mode := range frontier.Modes {
+		if worth, given := rules.Worth[mode]; given {
+			changed.worth[mode] = worth
+		}
 		if willingness, given := rules.Willingness[mode]; given {
 			changed.willingness[mode] = willingness
 		}

@@ -26,7 +26,9 @@ type State struct {
 	// Target is the mode that the turn aims at, and Position the floor's place in it.
 	Target   frontier.Mode `json:"targetMode"`
 	Position float64       `json:"position,omitempty"`
-	Score    float64       `json:"score"`
+	// Banded is set when more than sizes chose the target, which then names a band under any strategy.
+	Banded bool    `json:"banded,omitempty"`
+	Score  float64 `json:"score"`
 	// FollowUp is set when the turn's prompt was a short one after the first.
 	FollowUp bool           `json:"followUp,omitempty"`
 	Pin      difficulty.Pin `json:"pin,omitempty"`
@@ -37,8 +39,14 @@ type State struct {
 	Retries int `json:"retries,omitempty"`
 }
 
-func (s *State) goal() Goal {
-	return Goal{Mode: s.Target, Position: s.Position, Work: s.Grade.Work}
+func (r *Router) byValue(s *State) bool { return r.Config.Strategy == Value && !s.Banded }
+
+func (r *Router) goalOf(s *State) Goal {
+	goal := Goal{Mode: s.Target, Position: s.Position, Work: s.Grade.Work}
+	if r.byValue(s) {
+		goal.Kind = BestValue
+	}
+	return goal
 }
 
 // ParseState reads a state as a session stores it. Another router's is no state.

@@ -1,6 +1,9 @@
 package main
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 // These tests hold each command's whole output to the files in testdata/golden.
 // `go test ./cmd/pi-auto -update` rewrites the files; read the diff before you commit it.
@@ -107,4 +110,14 @@ func TestGoldenOutcomes(t *testing.T) {
 		s.showsBoth(name, "eval", "--outcomes="+s.writeOutcomes(prompts[0], prompts[1]), "--html="+name+".html")
 		s.wrote(name + ".html")
 	}
+}
+
+func TestGoldenValue(t *testing.T) {
+	s := newSandbox(t, "by-signals.json")
+	s.config = "value.json"
+	s.write(s.config, `{"capabilitySource": "made-up"}`)
+	long := strings.Repeat("x", 1200)
+	s.shows("value-explain.txt", "route", "hi", "--explain")
+	s.shows("value-moves.txt", "route", long, "--tool-results=8", "--context-tokens=30000", "--explain")
+	s.shows("value-stays.txt", "route", long, "--tool-results=8", "--context-tokens=150000", "--explain")
 }

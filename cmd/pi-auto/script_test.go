@@ -19,14 +19,18 @@ import (
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"pi-auto": main}) }
 
-var examples, _ = filepath.Abs("../../examples")
+var (
+	examples, _ = filepath.Abs("../../examples")
+	// Under it each of the made-up models has a mode of its own.
+	bandsConfig, _ = filepath.Abs("testdata/inputs/bands.json")
+)
 
 // setUp gives a script an empty agent folder. $POOL, $CONFIG and $SESSIONS are the made-up ones.
 func setUp(env *testscript.Env) error {
 	env.Setenv("PI_CODING_AGENT_DIR", filepath.Join(env.WorkDir, "agent"))
 	env.Setenv("TZ", "UTC")
 	env.Setenv("POOL", filepath.Join(examples, "pool.json"))
-	env.Setenv("CONFIG", filepath.Join(examples, "model-router.json"))
+	env.Setenv("CONFIG", bandsConfig)
 	env.Setenv("SESSIONS", filepath.Join(examples, "sessions"))
 	return nil
 }

@@ -77,7 +77,7 @@ export class Home {
 	}
 
 	configure(config) {
-		this.write("agent/model-router.json", { ...CONFIG, ...config });
+		this.write("agent/model-router.json", { ...CONFIG, strategy: "bands", ...config });
 	}
 
 	async cli(...args) {

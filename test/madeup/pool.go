@@ -5,8 +5,9 @@ import (
 	"pi-auto/model"
 )
 
-// Config gives the models of Pool one mode each.
+// Config gives the models of Pool one mode each, and picks by those modes.
 const Config = `{
+  "strategy": "bands",
   "capabilitySource": "ramp-v1",
   "modelOverrides": {
     "acme/small": { "intelligence": 70 },

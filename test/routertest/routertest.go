@@ -55,7 +55,7 @@ func Cooling(targets ...string) router.Need {
 // DrawPool draws models at the providers p0 to p2, and the config layers that
 // rate them. The values are few, so that ties are common.
 func DrawPool(t *rapid.T) (pool []model.Model, layers []string) {
-	layers = []string{`{"capabilitySource": "ramp-v1"}`}
+	layers = []string{`{"capabilitySource": "ramp-v1", "strategy": "bands"}`}
 	for i := range rapid.IntRange(1, 10).Draw(t, "models") {
 		price := rapid.SampledFrom([]float64{0, 0.1, 0.5, 1, 2, 3, 10}).Draw(t, "price")
 		window := rapid.SampledFrom([]int{32_000, 128_000, 200_000, 1_000_000}).Draw(t, "window")

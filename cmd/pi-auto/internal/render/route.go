@@ -15,6 +15,7 @@ import (
 func Explanation(r *router.Router, request *router.Request, d router.Decision) *Page {
 	page, view := &Page{}, conversation.SummaryOf(r, request, d)
 	page.Line("%s", d.Route)
+	addAlternatives(page, r, r.NeedOf(request), d.Route)
 	explainScore(page, r.Config.Weights, view.Signals)
 	if d.Cause != router.Scored {
 		page.Line("The target is %s instead; the reason is below.", d.State.Target)
@@ -50,6 +51,10 @@ func explainChoice(page *Page, r *router.Router, request *router.Request, steps 
 		for _, dropped := range steps.Dropped {
 			page.Line("  %s", dropped)
 		}
+	}
+	if len(steps.Offers) > 0 {
+		explainOffers(page, r, request, &steps)
+		return
 	}
 	table := page.Table(fmt.Sprintf("Frontier of what can serve (%s, cost in %s)", r.Edition.Name, r.Edition.Unit()),
 		"point", "mode", ">quality", ">cost", ">extra cost per point")

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -17,17 +18,21 @@ import (
 
 // A Status is the setup in force.
 type Status struct {
-	ConfigFiles []string                       `json:"configFiles"`
-	Pool        PoolStatus                     `json:"pool"`
-	Source      string                         `json:"source"`
-	SourceDate  string                         `json:"sourceDate"`
-	AgeDays     int                            `json:"sourceAgeDays"`
-	Modes       map[string]conversation.Priced `json:"modes"`
-	Cooldowns   quota.Cooldowns                `json:"cooldowns"`
-	Problems    []string                       `json:"problems"`
+	ConfigFiles []string   `json:"configFiles"`
+	Pool        PoolStatus `json:"pool"`
+	Source      string     `json:"source"`
+	SourceDate  string     `json:"sourceDate"`
+	AgeDays     int        `json:"sourceAgeDays"`
+	// Usual is where an ordinary turn goes. It is null when nothing can be picked.
+	Usual     *conversation.Priced           `json:"usual"`
+	Modes     map[string]conversation.Priced `json:"modes"`
+	Cooldowns quota.Cooldowns                `json:"cooldowns"`
+	Problems  []string                       `json:"problems"`
 
 	router *router.Router
 	now    time.Time
+	need   router.Need
+	usual  router.Route
 }
 
 // PoolStatus says what the pool is.
@@ -72,6 +77,14 @@ func StatusOf(r *router.Router, need router.Need, configFiles []string, origin s
 		}
 		s.Modes[mode.String()] = conversation.PricedOf(decision.Route, need.Now)
 	}
+	if usual, err := r.Decide(&router.Request{Now: need.Now, Cooldowns: need.Cooldowns, Thinking: need.Thinking}); err == nil {
+		s.need, s.usual, s.Usual = need, usual.Route, new(conversation.PricedOf(usual.Route, need.Now))
+	}
+	s.Problems = append(s.Problems, r.Superseded(need.Now)...)
+	if newer := r.NewerThanTable(); len(newer) > 0 {
+		s.Problems = append(s.Problems, fmt.Sprintf("these are newer than %s and have no score, so they are never picked: %s",
+			s.Source, strings.Join(newer, ", ")))
+	}
 	if idle := r.IdleProviders(); len(idle) > 0 {
 		s.Problems = append(
 			s.Problems,
@@ -95,6 +108,7 @@ func ageInDays(date string, now time.Time) int {
 // Page shows the status.
 func (s *Status) Page() *Page {
 	page := &Page{}
+	s.addUsual(page)
 	page.Line("Config:    %s", listOr(s.ConfigFiles, "none; the defaults are in force"))
 	page.Line(
 		"Pool:      %s from %s (%s)",
@@ -118,6 +132,19 @@ func (s *Status) Page() *Page {
 	}
 	addProblems(page, s.Problems)
 	return page
+}
+
+func (s *Status) addUsual(page *Page) {
+	if s.Usual == nil {
+		return
+	}
+	price := ""
+	if s.router.Edition.PerTask && s.Usual.Cost.Known() {
+		price = fmt.Sprintf(", at %s for a benchmark task", dollars(s.Usual.Cost))
+	}
+	page.Line("An ordinary turn goes to %s%s.", s.usual, price)
+	addAlternatives(page, s.router, s.need, s.usual)
+	page.Section("")
 }
 
 // LivePage shows the status with what only a running session knows.

@@ -1,0 +1,52 @@
+package render
+
+import (
+	"fmt"
+
+	"pi-auto/costs"
+	"pi-auto/frontier"
+	"pi-auto/internal/figure"
+	"pi-auto/router"
+)
+
+// addAlternatives says what the pick's neighbours on the frontier would do in its place.
+func addAlternatives(page *Page, r *router.Router, need router.Need, pick router.Route) {
+	for _, phrase := range r.Alternatives(&need, pick.Point) {
+		page.Line("  %s.", phrase)
+	}
+}
+
+// explainOffers shows how the value strategy weighed a turn.
+func explainOffers(page *Page, r *router.Router, request *router.Request, steps *router.Steps) {
+	low, worth := r.Worth(frontier.Low), r.Worth(steps.Aim.Mode)
+	table := page.Table(fmt.Sprintf("What can serve (%s, cost in %s)", r.Edition.Name, r.Edition.Unit()),
+		"point", ">quality", ">cost", ">worth less cost")
+	for _, point := range steps.Frontier {
+		price := point.Cost(request.Now)
+		value := figure.Figure(point.Quality/100*low - price)
+		table.Row(point.Route(request.Thinking).String(), score(point.Quality), cost(figure.Figure(price)), cost(value))
+	}
+	workhorse := steps.Offers[0]
+	page.Line("With %s worth $%g, %s leaves the most over its cost: it is the workhorse.", fullScore(r), low, workhorse.Route)
+	if len(steps.Offers) == 1 {
+		if worth != low {
+			page.Line("At the $%g of a %s turn, no stronger point would pay for itself either.", worth, steps.Aim.Mode)
+		}
+		return
+	}
+	heading := fmt.Sprintf("A turn of %d requests at this size, with %s worth $%g (estimates)",
+		costs.RequestsPerTurn, fullScore(r), worth)
+	table = page.Table(heading, "in place of the workhorse", ">gain", ">extra bill")
+	for _, offer := range steps.Offers[1:] {
+		gain, extra := offer.Benefit-workhorse.Benefit, offer.Bill-workhorse.Bill
+		table.Row(offer.String(), dollars(figure.Figure(gain)), dollars(figure.Figure(extra)))
+	}
+}
+
+// fullScore names what the setting worth is the price of.
+func fullScore(r *router.Router) string {
+	if r.Edition.Source.Name == "aa" {
+		return "100 points"
+	}
+	return "a solved task"
+}
