@@ -35,6 +35,8 @@ type Turn struct {
 	Requests     int
 	// Steers is set when the user wrote between a tool's result and the model's next reply.
 	Steers bool
+	// Edited is set once a tool has changed a file.
+	Edited bool
 }
 
 // Content is the size of one message.

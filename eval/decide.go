@@ -39,14 +39,22 @@ func (d *decider) run(
 			request.Previous.Model, request.Previous.Level = d.states[at].Model, d.states[at].Level
 		}
 		// The pool of a replay need not have the model that was held then.
-		if d.ignoreUser || request.Hold.Model != "" && !r.Has(request.Hold.Model) {
-			request.Hold = difficulty.Hold{}
+		if request.Hold.Model != "" && !r.Has(request.Hold.Model) {
+			request.Hold.Model = ""
+		}
+		if d.ignoreUser {
+			request.Hold, request.Rejected = difficulty.Hold{}, nil
 		}
 		if request.Pin = ""; before.NewTurn && !d.ignoreUser {
 			applyNotes(r, before.Notes, &request)
 		}
 		var err error
-		if decision, err = r.Decide(&request); err != nil {
+		// In this pool there may be nothing left for a recorded retry to try.
+		if decision, err = r.Decide(&request); err != nil && request.Rejected != nil {
+			request.Rejected = nil
+			decision, err = r.Decide(&request)
+		}
+		if err != nil {
 			return err
 		}
 		d.states = append(d.states, decision.State)

@@ -25,6 +25,10 @@ func (r *Router) weighCache(request *Request, need *Need, state *State, draft Ch
 	if !ok || warm.Mode < state.Target || warm.Key == draft.Key && warm.Level == draft.Level {
 		return Weighing{}, false
 	}
+	// A mode that the user asks for is obeyed, even where a stronger model is warm.
+	if _, pinned := state.pinnedMode(); pinned && warm.Mode > draft.Mode {
+		return Weighing{}, false
+	}
 	down := draft.Quality < warm.Quality
 	// The user's choice for a mode gives way only to a point that is stronger as well as cheaper.
 	if draft.How == fromModeModels && !down {

@@ -58,6 +58,8 @@ const (
 	Named
 	asWorkhorse
 	worthItsBill
+	asNextTry
+	withMoreEffort
 )
 
 // UsableQuality is the least quality worth giving even trivial work to.

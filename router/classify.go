@@ -23,7 +23,7 @@ func (r *Router) classifierRoute() (Route, error) {
 // known, if asking is allowed and could change anything.
 func (r *Router) ClassifierFor(request *Request, draft Decision) (Route, bool) {
 	route, _ := r.classifierRoute() // Warnings reports the error
-	if route.Point == nil || request.Reason != UserTurn || draft.Cause == byPin {
+	if route.Point == nil || request.Reason != UserTurn || draft.Cause == byPin || draft.State.Retried {
 		return Route{}, false
 	}
 	need := r.NeedOf(request)

@@ -44,6 +44,7 @@ type Rules struct {
 	FollowUp    bool                      `json:"followUp" doc:"A short prompt keeps the mode of the turn before."`
 	Escalation  *Escalation               `json:"escalation" short:"none" doc:"Lifts a turn that runs long."`
 	ContextCap  *ContextCap               `json:"contextCap" short:"none" doc:"Limits the mode once the context is large, and so dear."`
+	HandDown    *HandDown                 `json:"handDown" short:"none" doc:"Gives the rest of a turn to a cheaper model after its first edit."`
 	CacheAware  CacheAware                `json:"cacheAware" short:"bool" doc:"Stay on a warm model when a switch would cost more."`
 }
 
@@ -57,6 +58,12 @@ type Escalation struct {
 type ContextCap struct {
 	AboveTokens int           `json:"aboveTokens" required:"true" min:"1" doc:"Tokens of context."`
 	Mode        frontier.Mode `json:"mode" required:"true" doc:"The highest mode above that size."`
+}
+
+// HandDown moves a turn to the pick of mode To once it has edited a file and made AfterRequests requests.
+type HandDown struct {
+	To            frontier.Mode `json:"to" doc:"The mode whose pick takes over. It is low unless given."`
+	AfterRequests int           `json:"afterRequests" min:"1" doc:"Requests that the turn must have made. It is 4 unless given."`
 }
 
 // CacheAware is the "cacheAware" key of the config.

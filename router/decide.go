@@ -1,42 +1,61 @@
 package router
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 
-	"pi-auto/classifier"
-	"pi-auto/difficulty"
-	"pi-auto/frontier"
+	"pi-auto/model"
 )
 
 // Decide returns where a request goes.
 func (r *Router) Decide(request *Request) (Decision, error) {
+	// The state names a point's own level, so that the point is still known when it runs at another.
+	effort := cmp.Or(request.State.Effort, request.Hold.Level)
+	if effort != model.NoLevel && request.Previous.Model == request.State.Model {
+		plain := *request
+		plain.Previous.Level, request = request.State.Level, &plain
+	}
 	decision := Decision{State: request.State}
-	need := r.NeedOf(request)
-	var err error
-	startsTurn := request.Reason == UserTurn || request.Reason != Direct && request.State.Turn == 0
-	if startsTurn {
-		r.setTarget(request, &need, &decision)
+	if err := r.decide(request, &decision); err != nil || request.Reason == Direct {
+		return decision, err
 	}
-	switch name := request.Hold.After(decision.State.Pin).Model; {
-	case name != "":
-		err = r.decideNamed(name, request, &decision)
-	case request.Reason == Direct:
-		err = r.decideDirect(request, &need, &decision)
-	case startsTurn:
-		err = r.chooseFor(request, &need, &decision)
-	default:
-		err = r.continueTurn(request, &need, &decision)
-	}
-	if err != nil {
-		return Decision{}, err
-	}
-	moves := request.Reason != Direct && decision.How != keptForTurn
-	if state := &decision.State; moves && (state.Model != decision.Key || state.Level != decision.Level) {
+	state := &decision.State
+	if decision.How != keptForTurn && (state.Model != decision.Key || state.Level != decision.Level) {
 		state.Model, state.Level, state.Since = decision.Key, decision.Level, state.Turn
 	}
+	if effort = cmp.Or(state.Effort, request.Hold.Level); effort != model.NoLevel {
+		decision.Route = decision.atLevel(effort)
+	}
 	return decision, nil
+}
+
+func (r *Router) decide(request *Request, d *Decision) error {
+	need := r.NeedOf(request)
+	startsTurn := request.Reason == UserTurn || request.Reason != Direct && request.State.Turn == 0
+	switch {
+	case startsTurn:
+		r.setTarget(request, &need, d)
+	case request.Reason != Direct:
+		d.Cause = continued
+		d.followHold(request.Hold.Pin)
+	}
+	retry := startsTurn && len(request.Rejected) > 0
+	switch name := request.Hold.After(d.State.Pin).Model; {
+	case name != "":
+		if err := r.decideNamed(name, request, d); err != nil || !retry {
+			return err
+		}
+		return d.tryHarder(request.Rejected)
+	case request.Reason == Direct:
+		return r.decideDirect(request, &need, d)
+	case retry:
+		return r.decideRetry(request, &need, d)
+	case startsTurn:
+		return r.chooseFor(request, &need, d)
+	}
+	return r.continueTurn(request, &need, d)
 }
 
 // NeedOf returns what a request asks of the point that is to serve it.
@@ -60,76 +79,8 @@ func (r *Router) NeedOf(request *Request) Need {
 	return need
 }
 
-func (r *Router) setTarget(request *Request, need *Need, d *Decision) {
-	before, signals := &request.State, request.History.Signals()
-	state := &d.State
-	*state = State{
-		Version: StateVersion, Turn: before.Turn + 1, Model: before.Model, Level: before.Level, Since: before.Since,
-		Grade:    classifier.Grade{Work: request.Work},
-		Score:    r.Config.Weights.Score(signals),
-		FollowUp: before.Turn > 0 && signals.PromptLength < difficulty.ShortPrompt,
-	}
-	state.Target = difficulty.Bucket(state.Score)
-	if grade := request.Grade; grade != nil {
-		state.Classified, state.Banded, state.Grade = true, true, *grade
-		state.Target, state.Score, d.Cause = grade.Mode, grade.Score, graded
-	}
-	state.Position = difficulty.Position(state.Target, state.Score)
-
-	if pin := pinOf(request); pin != "" {
-		state.Pin, state.FollowUp, d.Cause = pin, false, byPin
-		if mode, ok := pin.Mode(); ok {
-			state.Target, state.Position, state.Banded = mode, 0.5, true
-		}
-		return
-	}
-	if r.Config.FollowUp && state.FollowUp {
-		least := before.Target
-		if before.FollowUp && least > frontier.Low {
-			least--
-		}
-		if least > state.Target {
-			d.retarget(least, followedUp)
-			state.Banded = state.Banded || before.Classified && !before.FollowUp
-		}
-		// Value would drop a pin at the first "go ahead".
-		if pinned, ok := before.Pin.Mode(); ok && r.Config.Strategy == Value && !state.Classified {
-			state.Target, state.Position, state.Banded, d.Cause = pinned, before.Position, true, followedUp
-		}
-	}
-	if most := r.highestMode(need.ContextTokens); state.Target > most {
-		d.retarget(most, byCap)
-	}
-}
-
-// pinOf returns the pin that counts. Steering a turn that is pinned to a mode does not end its pin.
-func pinOf(request *Request) difficulty.Pin {
-	if _, isMode := request.State.Pin.Mode(); isMode && request.Pin == "" && request.History.Turn.Steers {
-		return request.State.Pin
-	}
-	return request.Pin
-}
-
-func (d *Decision) retarget(mode frontier.Mode, cause Cause) {
-	d.State.Target, d.State.Position, d.Cause = mode, 0, cause
-}
-
-// confine is retarget for a setting that names a band under any strategy.
-func (d *Decision) confine(mode frontier.Mode, cause Cause) {
-	d.retarget(mode, cause)
-	d.State.Banded = true
-}
-
-func (r *Router) highestMode(contextTokens int) frontier.Mode {
-	if limit := r.Config.ContextCap; limit != nil && contextTokens > limit.AboveTokens {
-		return limit.Mode
-	}
-	return frontier.Ultra
-}
-
 func (r *Router) continueTurn(request *Request, need *Need, d *Decision) error {
 	state := &d.State
-	d.Cause = continued
 	// A fallback has answered. Work that an extension starts can go on for hours with no new turn.
 	if request.Reason == Continuation && request.Previous.Model == state.Model {
 		state.Retries = 0
@@ -141,7 +92,7 @@ func (r *Router) continueTurn(request *Request, need *Need, d *Decision) error {
 	if request.Reason == Retry {
 		if next, ok := r.failover(request, need, state, current); ok {
 			d.Choice, d.Cause = Choice{Route: next}, FailedOver
-			state.Retries++
+			state.Retries, state.Effort = state.Retries+1, model.NoLevel
 			return nil
 		}
 	}
@@ -151,6 +102,7 @@ func (r *Router) continueTurn(request *Request, need *Need, d *Decision) error {
 	r.adjustTarget(request, need, current, d)
 	if serves && d.Cause == continued {
 		d.Choice = Choice{Route: current, How: keptForTurn}
+		r.handDown(request, need, d)
 		return nil
 	}
 	if err := r.chooseFor(request, need, d); err != nil {
@@ -162,28 +114,6 @@ func (r *Router) continueTurn(request *Request, need *Need, d *Decision) error {
 		d.Choice = Choice{Route: current, How: keptForTurn}
 	}
 	return nil
-}
-
-// adjustTarget applies escalation and the context cap to a turn under way.
-func (r *Router) adjustTarget(request *Request, need *Need, current Route, d *Decision) {
-	band := d.State.Target
-	if r.byValue(&d.State) {
-		band = current.Mode
-	}
-	target := band
-	if step := r.Config.Escalation; step != nil && request.History.Turn.Requests >= step.AfterRequests {
-		target = max(target, step.Mode)
-	}
-	most := r.highestMode(need.ContextTokens)
-	if pinned, ok := d.State.Pin.Mode(); ok {
-		most = max(most, pinned)
-	}
-	switch target = min(target, most); {
-	case target > band:
-		d.confine(target, escalated)
-	case target < band:
-		d.confine(target, byCap)
-	}
 }
 
 func (r *Router) chooseFor(request *Request, need *Need, d *Decision) error {

@@ -31,6 +31,8 @@ type Endpoint struct {
 	name       canonical.Name
 	images     bool
 	signsCalls bool
+	// row names the model in the benchmark. Resellers, and versions that inherit its score, share it.
+	row string
 	// unreachable says why the user's account cannot use the endpoint, if it cannot.
 	unreachable string
 	// points are the rated ones, weakest first.

@@ -15,6 +15,9 @@ func (r *Router) failover(request *Request, need *Need, state *State, failed Rou
 		}
 	}
 	rule := FallbackRule{Most: 1, LastResort: true, Failures: request.Failures}
+	for _, try := range request.Rejected {
+		rule.Failures.Suspects = append(slices.Clip(rule.Failures.Suspects), try.Model)
+	}
 	if next := r.Fallbacks(*need, r.goalOf(state), failed, rule); len(next) > 0 {
 		return next[0], true
 	}

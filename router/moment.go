@@ -11,6 +11,7 @@ import (
 // routing and replays both start from it, and add the state and whatever else only they know.
 func RequestAt(moment *transcript.Moment, replies []transcript.Reply, now time.Time) Request {
 	request := Request{Now: now, History: moment.History, Thinking: moment.Thinking, Pin: moment.Pin, Hold: moment.Hold}
+	request.Rejected = moment.Rejected
 	if !moment.NewTurn {
 		request.Reason = Continuation
 	}

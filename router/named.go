@@ -17,7 +17,7 @@ func (r *Router) decideNamed(name string, request *Request, d *Decision) error {
 	if err != nil {
 		return fmt.Errorf("%w. Nothing is sent until you name another model with @model:, or run /auto reset", err)
 	}
-	if mode, pinned := d.State.Pin.Mode(); pinned {
+	if mode, pinned := d.State.pinnedMode(); pinned {
 		level = effortOfMode[mode]
 	}
 	d.Choice, d.Cause = Choice{Route: e.At(cmp.Or(level, request.Thinking)), How: Named}, byPin

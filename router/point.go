@@ -82,6 +82,14 @@ type Route struct {
 	Level model.Level
 }
 
+// atLevel returns the route's model at another level. A model that has no rated points keeps its figures.
+func (r Route) atLevel(level model.Level) Route {
+	if len(r.points) == 0 {
+		return Route{r.Point, r.Levels.Clamp(level)}
+	}
+	return r.At(level)
+}
+
 // String returns "provider/id:level", as `pi --model` takes it.
 func (r Route) String() string { return r.Key + ":" + r.Level.String() }
 

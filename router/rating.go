@@ -72,6 +72,9 @@ var typicalShape = costs.Rates{Input: 1, Output: 5, CacheRead: 0.1}
 // rate sets an endpoint's points.
 func (r *rater) rate(e *Endpoint) {
 	rows, inherited := r.edition.Match(e.name)
+	if e.row = e.name.Common; len(rows) > 0 {
+		e.row = rows[0].Model
+	}
 	rows = slices.DeleteFunc(slices.Clone(rows), func(row datasets.Row) bool { return !e.runs(row) })
 	basis := Measured
 	if inherited {

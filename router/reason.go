@@ -12,10 +12,11 @@ import (
 func (r *Router) Reason(request *Request, d Decision) string {
 	need := r.NeedOf(request)
 	parts := []string{causeOf(request, &d)}
-	if d.Cause != FailedOver && d.How != Named {
+	if d.Cause != FailedOver && d.Cause != HandedDown && d.How != Named {
 		parts = append(parts, r.HowChosen(d.Choice, r.goalOf(&d.State)))
 	}
-	aimedAtBand := !r.byValue(&d.State) && d.How != Named && d.How != fromModeModels && request.Reason != Direct
+	aimedAtBand := !r.byValue(&d.State) && !d.State.Retried && !d.State.HandedDown && d.How != Named &&
+		d.How != fromModeModels && request.Reason != Direct
 	if aimedAtBand && d.Rated() && d.Mode < d.State.Target {
 		parts = append(parts, "this is below the target")
 	}
@@ -52,6 +53,9 @@ func causeOf(request *Request, d *Decision) string {
 		if d.How == Named {
 			return "you named this model"
 		}
+		if state.Pin == "" {
+			return "held at " + state.Target.String()
+		}
 		return "pinned to " + state.Target.String()
 	case followedUp:
 		return fmt.Sprintf("a short follow-up keeps %s", state.Target)
@@ -63,6 +67,10 @@ func causeOf(request *Request, d *Decision) string {
 		return fmt.Sprintf("the %s turn goes on", state.Target)
 	case FailedOver:
 		return fmt.Sprintf("%s failed, so the turn moves to its fallback", request.State.Model)
+	case retried:
+		return fmt.Sprintf("try number %d of this turn", len(request.Rejected)+1)
+	case HandedDown:
+		return "the first edit is made, so the rest of the turn is handed down"
 	case outsideTurn:
 		return "a call outside the conversation"
 	}
@@ -82,6 +90,10 @@ func (r *Router) HowChosen(choice Choice, goal Goal) string {
 		return "staying on the warm cache"
 	case keptForTurn:
 		return "the turn keeps its model"
+	case asNextTry:
+		return "the best value among the models that have not tried it"
+	case withMoreEffort:
+		return "no other model is left to try, so it gets more effort"
 	case asWorkhorse:
 		return "the best value for money"
 	case worthItsBill:

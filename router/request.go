@@ -9,6 +9,7 @@ import (
 	"pi-auto/internal/enum"
 	"pi-auto/model"
 	"pi-auto/router/quota"
+	"pi-auto/transcript"
 )
 
 // Reason says why a request is made.
@@ -45,6 +46,8 @@ type Request struct {
 	Pin difficulty.Pin
 	// Hold is what the user has fixed for the session.
 	Hold difficulty.Hold
+	// Rejected lists, oldest first, the tries of this turn that the user has turned down.
+	Rejected []transcript.Try
 	// Grade, if set, replaces the heuristic score.
 	Grade *classifier.Grade
 	// Work is the kind of work, for a turn that has no grade.
@@ -87,4 +90,6 @@ const (
 	continued
 	FailedOver
 	outsideTurn
+	retried
+	HandedDown
 )

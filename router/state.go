@@ -1,6 +1,8 @@
 package router
 
 import (
+	"cmp"
+
 	json "github.com/goccy/go-json"
 
 	"pi-auto/classifier"
@@ -32,11 +34,26 @@ type State struct {
 	// FollowUp is set when the turn's prompt was a short one after the first.
 	FollowUp bool           `json:"followUp,omitempty"`
 	Pin      difficulty.Pin `json:"pin,omitempty"`
+	// Held is the mode that was held when the turn was last routed.
+	Held difficulty.Pin `json:"held,omitempty"`
+	// Effort, if set, replaces Level in this turn. Retried is set when the turn is a second or later try.
+	Effort  model.Level `json:"effort,omitempty"`
+	Retried bool        `json:"retried,omitempty"`
+	// HandedDown is set once the turn has gone to a cheaper model after its first edit.
+	HandedDown bool `json:"handedDown,omitempty"`
 	// Classified is set when Grade is the classifier's for this turn.
 	Classified bool             `json:"classified,omitempty"`
 	Grade      classifier.Grade `json:"verdict,omitzero"`
 	// Retries counts the moves to a fallback since a model last answered.
 	Retries int `json:"retries,omitempty"`
+}
+
+// pinnedMode returns the mode that the user has asked for, in this turn's prompt or as a hold.
+func (s *State) pinnedMode() (frontier.Mode, bool) {
+	if s.Pin == "" && s.Held == "" {
+		return 0, false
+	}
+	return cmp.Or(s.Pin, s.Held).Mode()
 }
 
 func (r *Router) byValue(s *State) bool { return r.Config.Strategy == Value && !s.Banded }

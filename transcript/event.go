@@ -40,6 +40,8 @@ const (
 	Routed
 	// Held sets the user's Hold.
 	Held
+	// Retried says that the next prompt repeats a turn, and which tries the user has Rejected.
+	Retried
 )
 
 // An Event is one step of a conversation. Which fields count depends on its Kind.
@@ -75,8 +77,18 @@ type Event struct {
 
 	State []byte
 	// Pin, with a State, is a named model that has no Held event of its own.
-	Pin  difficulty.Pin
-	Hold difficulty.Hold
+	Pin      difficulty.Pin
+	Hold     difficulty.Hold
+	Rejected []Try
+	// Edited is set on the result of a tool that has changed a file.
+	Edited bool
+}
+
+// A Try is one attempt at a turn.
+type Try struct {
+	// Model is "provider/id".
+	Model string      `json:"model"`
+	Level model.Level `json:"thinkingLevel,omitempty"`
 }
 
 // A Bill is the dollars that an agent recorded for a request.

@@ -37,6 +37,8 @@ type Notes struct {
 	State []byte
 	// Hold outlasts the turn.
 	Hold difficulty.Hold
+	// Rejected lists the earlier tries of this turn. Until its prompt comes they are in nextRejected.
+	Rejected, nextRejected []Try
 }
 
 var noNotes = &Notes{}
@@ -158,6 +160,7 @@ func (t *Tree) Add(e *Event) {
 		t.addReply(e, &n)
 	case ToolResult:
 		n.put(toolResult, e.Size)
+		n.after.History.Turn.Edited = n.after.History.Turn.Edited || e.Edited
 	case Notice:
 		n.put(otherMessage, e.Size)
 	case Compaction:
@@ -166,7 +169,7 @@ func (t *Tree) Add(e *Event) {
 		t.edit(e, &n)
 	case LevelChange:
 		n.after.Thinking = e.Level
-	case Routed, Held:
+	case Routed, Held, Retried:
 		t.addNote(e, &n)
 	}
 	if n.isMessage() {
@@ -205,9 +208,12 @@ func (t *Tree) addPrompt(e *Event, n *node) {
 
 func (t *Tree) addNote(e *Event, n *node) {
 	notes := *n.after.Notes
-	if e.Kind == Held {
+	switch e.Kind {
+	case Held:
 		notes.Hold = e.Hold
-	} else {
+	case Retried:
+		notes.nextRejected = e.Rejected
+	default:
 		notes.State, notes.Hold, n.routed = e.State, notes.Hold.After(e.Pin), int32(len(t.nodes))
 	}
 	if n.after.Notes = &notes; n.after.NewTurn {
@@ -219,8 +225,9 @@ func (t *Tree) addNote(e *Event, n *node) {
 func (m *Moment) AddPrompt(prompt string, size difficulty.Content) {
 	pin, prompt := difficulty.CutPin(prompt)
 	pin = cmp.Or(pin, difficulty.PinAfterAttachments(prompt))
-	if pin = difficulty.Pin(strings.Clone(string(pin))); pin != "" || m.Pin != "" || m.State != nil {
-		m.Notes = &Notes{Pin: pin, Hold: m.Hold.After(pin)}
+	if pin != "" || m.Pin != "" || m.State != nil || m.Rejected != nil || m.nextRejected != nil {
+		pin = difficulty.Pin(strings.Clone(string(pin)))
+		m.Notes = &Notes{Pin: pin, Hold: m.Hold.After(pin), Rejected: m.nextRejected}
 	}
 	m.NewTurn = true
 	m.History.AddPrompt(size, difficulty.PromptLength(prompt))

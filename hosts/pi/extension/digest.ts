@@ -29,6 +29,8 @@ const MESSAGE_KEYS = [
 	"timestamp",
 	"usage",
 	"excludeFromContext",
+	"toolName",
+	"isError",
 ];
 // Other extensions' entries can hold anything.
 const NOTE_TYPES = [HOLD_ENTRY, "pi.virtual-model-state"];

@@ -52,6 +52,8 @@ type message struct {
 	Provider      string  `json:"provider"`
 	Model         string  `json:"model"`
 	ThinkingLevel string  `json:"thinkingLevel"`
+	ToolName      string  `json:"toolName"`
+	IsError       bool    `json:"isError"`
 	StopReason    string  `json:"stopReason"`
 	Timestamp     float64 `json:"timestamp"`
 	Usage         *usage  `json:"usage"`

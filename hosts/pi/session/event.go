@@ -63,13 +63,16 @@ func readMessage(e *entry, event *transcript.Event) {
 	case "system":
 		event.Kind = transcript.Instructions
 	case "toolResult":
-		event.Kind = transcript.ToolResult
+		event.Kind, event.Edited = transcript.ToolResult, Edits(m.ToolName) && !m.IsError
 	default:
 		if !m.ExcludeFromContext {
 			event.Kind = transcript.Notice
 		}
 	}
 }
+
+// Edits reports whether one of Pi's tools changes the file that it is given.
+func Edits(tool string) bool { return tool == "edit" || tool == "write" }
 
 // The seed only has to be the same throughout one process.
 var seed = maphash.MakeSeed()

@@ -11,6 +11,7 @@ import (
 const (
 	stateEntry = "pi.virtual-model-state"
 	holdEntry  = "pi-auto.hold"
+	retryEntry = "pi-auto.retry"
 )
 
 func readNote(e *entry, event *transcript.Event) {
@@ -19,6 +20,13 @@ func readNote(e *entry, event *transcript.Event) {
 		event.Kind = transcript.Held
 		if json.Unmarshal(e.Data, &event.Hold) != nil {
 			event.Hold.Model = "(unreadable)" // a damaged hold must not release the session
+		}
+	case retryEntry:
+		var data struct {
+			Rejected []transcript.Try `json:"rejected"`
+		}
+		if json.Unmarshal(e.Data, &data) == nil {
+			event.Kind, event.Rejected = transcript.Retried, data.Rejected
 		}
 	case stateEntry:
 		if event.State = routerState(e); event.State != nil {

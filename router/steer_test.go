@@ -1,0 +1,84 @@
+package router_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"pi-auto/difficulty"
+	"pi-auto/internal/testkit"
+	"pi-auto/model"
+	"pi-auto/router"
+	"pi-auto/test/routertest"
+	"pi-auto/transcript"
+)
+
+func TestAHeldModeCountsFromTheNextRequestUntilItIsReleased(t *testing.T) {
+	c := talk(t, routertest.MadeUp(t, `{"escalation": {"afterRequests": 3, "mode": "ultra"}}`))
+	c.say("hi")
+	c.answer(100, 0).Hold.Pin = "@high"
+	testkit.Equal(t, "orbit/big", c.decide(router.Continuation))
+	testkit.Equal(t, "orbit/big", c.answer(100, 0).answer(100, 0).decide(router.Continuation))
+	testkit.Equal(t, "acme/small", c.answer(9_000, 0).say("@low once"))
+	testkit.Equal(t, "orbit/big", c.answer(100, 0).say("hi"))
+	c.answer(100, cold).Hold = difficulty.Hold{}
+	testkit.Equal(t, "acme/small", c.say("hi"))
+}
+
+func TestAHeldLevelChangesTheEffortAndNotTheModel(t *testing.T) {
+	c := talk(t, shop(t, "openai"))
+	c.Hold.Level = model.Low
+	c.say("@ultra go")
+	testkit.Equal(t, "openai/gpt-6.3-astra:low", c.last.String())
+	c.answer(150_000, 0).decide(router.Continuation)
+	testkit.Equal(t, "openai/gpt-6.3-astra:low", c.last.String())
+}
+
+// reject turns the last pick down, and returns the next one.
+func (c *conversation) reject() string {
+	c.Rejected = append(c.Rejected, transcript.Try{Model: c.last.Key, Level: c.last.Level})
+	c.say("again")
+	return c.last.String()
+}
+
+func TestEachRetryTakesAModelOfAnotherRow(t *testing.T) {
+	c := talk(t, shop(t, "openai"))
+	c.say("go")
+	testkit.Equal(t, "openai/gpt-6.3-astra:high", c.reject())
+	testkit.Equal(t, "openai/gpt-6.3-astra", c.answer(150_000, 0).decide(router.Continuation))
+	// gpt-6.2-astra is the row that gpt-6.3-astra inherits.
+	testkit.Equal(t, "openai/gpt-6.1-terra:high", c.reject())
+}
+
+func TestWithOneModelARetryRaisesTheEffort(t *testing.T) {
+	for prompt, config := range map[string]string{"go": `{"modelFilter": {"include": ["mid"]}}`, "@model:acme/mid go": `{}`} {
+		c := talk(t, routertest.MadeUp(t, config))
+		c.say(prompt)
+		testkit.Equal(t, "acme/mid:high", c.reject())
+		c.answer(100, 0).decide(router.Continuation)
+		testkit.Equal(t, "acme/mid:high", c.last.String())
+		c.Rejected, c.Request.Reason = append(c.Rejected, transcript.Try{Model: "acme/mid", Level: model.High}), router.UserTurn
+		_, err := c.Decide(&c.Request)
+		testkit.Fails(t, err, "acme/mid", "effort")
+	}
+}
+
+func TestATurnIsHandedDownOnceAfterItsFirstEdit(t *testing.T) {
+	run := func(prompt, overrides string, editAt int) (picks []string) {
+		c := talk(t, shop(t, "anthropic", `{"handDown": {"afterRequests": 2}}`, overrides))
+		c.say(prompt)
+		for request := 1; request <= 4; request++ {
+			c.answer(50_000, 0).History.Turn.Edited = request >= editAt
+			picks = append(picks, strings.Split(c.decide(router.Continuation), "-")[1])
+		}
+		return append(picks, strings.Split(c.answer(50_000, 0).say(ofLength(130)), "-")[1])
+	}
+	testkit.Equal(t, []string{"opus", "haiku", "haiku", "haiku", "opus"}, run("go", `{}`, 1))
+	testkit.Equal(t, []string{"opus", "opus", "haiku", "haiku", "opus"}, run("go", `{}`, 3))
+	never := slices.Repeat([]string{"opus"}, 5)
+	testkit.Equal(t, never, run("go", `{}`, 9))
+	testkit.Equal(t, never, run("@high go", `{}`, 1))
+	// At four fifths of the price, writing the cache again costs more than it saves.
+	testkit.Equal(t, never, run("go", `{"modelFilter": {"exclude": ["haiku"]},
+		"modelOverrides": {"claude-sonnet-5-5": {"costCoef": 3.4}, "claude-sonnet-5-6": {"costCoef": 3.4}}}`, 1))
+}
