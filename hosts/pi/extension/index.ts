@@ -12,6 +12,7 @@ import { reportProblems } from "./task-declarations.ts";
 import { registerTaskMenu } from "./task-menu.ts";
 import { registerTaskProfiles } from "./task-profiles.ts";
 import { registerRouter } from "./turns.ts";
+import { keepCacheWarm } from "./warming.ts";
 
 export default function piAuto(pi: ExtensionAPI): void {
 	const link = new Link();
@@ -36,4 +37,5 @@ export default function piAuto(pi: ExtensionAPI): void {
 	routeSubagents(pi, link);
 	registerTaskProfiles(pi, link, routed);
 	registerTaskMenu(pi, link);
+	keepCacheWarm(pi);
 }
