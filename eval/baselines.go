@@ -47,11 +47,11 @@ func (p *Replay) runBaselines() error {
 	return errors.Join(failures...)
 }
 
-func (p *Replay) fixedContenders(hardness []float64) []stats.Contender {
+func (p *Replay) fixedContenders(e *estimator) []stats.Contender {
 	contenders := make([]stats.Contender, len(p.baselines))
 	parallel.Each(len(contenders), func(_ *struct{}, i int) {
 		fixed := &p.baselines[i]
-		contenders[i] = stats.Contender{Name: fixed.name(), Fixed: true, Tally: p.tally(fixed.picks, hardness)}
+		contenders[i] = stats.Contender{Name: fixed.name(), Fixed: true, Tally: p.tally(fixed.picks, e)}
 	})
 	return contenders
 }

@@ -89,6 +89,9 @@ func (p *Replay) decide(
 	for i, span := range p.sessions {
 		err := d.run(routerOf(i), span.file.Replies, p.options.Zone, func(reply int, decision *router.Decision) {
 			n.set(span.first+reply, decision.Route)
+			if decision.Cause == router.HandedDown {
+				n.handedDown[p.steps[span.first+reply].turn] = true
+			}
 			if decided != nil {
 				decided(span.first+reply, decision)
 			}

@@ -45,6 +45,7 @@ func (p *Replay) hindsight(baselines []baseline, hardness []float64, quality flo
 
 func (p *Replay) turnOptions(n *Picks, hardness []float64) []turnOption {
 	options := make([]turnOption, len(p.turns))
+	mixes := make([]mix, len(p.turns))
 	started := make([]bool, len(p.turns))
 	p.walk(n, func(i int, route *picked, hit int) {
 		s := &p.steps[i]
@@ -53,11 +54,14 @@ func (p *Replay) turnOptions(n *Picks, hardness []float64) []turnOption {
 		}
 		option, cost := &options[s.turn], p.cost(s, route.Route, hit)
 		option.cost += cost
-		option.quality += estimate(route.Quality, hardness[s.turn])
+		mixes[s.turn].add(route.Point, hardness[s.turn])
 		if !started[s.turn] {
 			started[s.turn], option.coldStart = true, p.cost(s, route.Route, 0)-cost
 		}
 	})
+	for i := range options {
+		options[i].quality = mixes[i].quality(usualRecovery, false)
+	}
 	return options
 }
 

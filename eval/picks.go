@@ -12,7 +12,9 @@ import (
 type Picks struct {
 	routes   []picked
 	numberAt []uint32
-	latest   int
+	// handedDown is by turn. It is set only where that was the plan: any other move down earns no extra credit.
+	handedDown []bool
+	latest     int
 	// A recording can name any number of models, so neither is found by a search.
 	numbers map[router.Route]int
 	caches  map[cacheKey]int
@@ -31,12 +33,14 @@ type cacheKey struct {
 }
 
 func (p *Replay) newPicks() *Picks {
-	return &Picks{numberAt: make([]uint32, len(p.steps)), numbers: map[router.Route]int{}, caches: map[cacheKey]int{}}
+	return &Picks{numberAt: make([]uint32, len(p.steps)), handedDown: make([]bool, len(p.turns)),
+		numbers: map[router.Route]int{}, caches: map[cacheKey]int{}}
 }
 
 // reset readies the picks for another policy.
 func (n *Picks) reset() {
 	n.routes = n.routes[:0]
+	clear(n.handedDown)
 	clear(n.numbers)
 	clear(n.caches)
 }
@@ -93,10 +97,14 @@ func (p *Replay) cost(s *step, route router.Route, expectedHit int) float64 {
 }
 
 // Tally adds up the cost and the estimated quality of some picks in each session.
-func (p *Replay) Tally(n *Picks) *stats.Tally { return p.tally(n, p.usualHardness) }
+func (p *Replay) Tally(n *Picks) *stats.Tally { return p.tally(n, p.usual) }
 
-func (p *Replay) tally(n *Picks, hardness []float64) *stats.Tally {
+// CautiousTally is Tally with less credit for a turn that changes model.
+func (p *Replay) CautiousTally(n *Picks) *stats.Tally { return p.tally(n, p.cautious) }
+
+func (p *Replay) tally(n *Picks, e *estimator) *stats.Tally {
 	t := stats.NewTally(len(p.sessions))
+	mixes := make([]mix, len(p.turns))
 	p.walk(n, func(i int, route *picked, hit int) {
 		s := &p.steps[i]
 		if !s.counts {
@@ -107,11 +115,15 @@ func (p *Replay) tally(n *Picks, hardness []float64) *stats.Tally {
 			t.Unpriced++
 		}
 		if route.Rated() {
-			t.Quality[s.session] += estimate(route.Quality, hardness[s.turn])
-			t.Rated[s.session]++
+			mixes[s.turn].add(route.Point, e.hardness[s.turn])
 		} else {
 			t.Unrated++
 		}
 	})
+	for i := range mixes {
+		session := p.turns[i].session
+		t.Quality[session] += mixes[i].quality(e.recovery, n.handedDown[i])
+		t.Rated[session] += mixes[i].requests
+	}
 	return t
 }

@@ -25,6 +25,10 @@ func (p *Replay) priceRecording() {
 		s := &p.steps[i]
 		route := endpoints[s.Model].At(s.Level)
 		p.recorded.set(i, route)
+		if i > 0 && s.Before.History.Turn.Edited && p.recorded.numberAt[i-1] != p.recorded.numberAt[i] {
+			stored, _ := router.ParseState(s.Before.State)
+			p.recorded.handedDown[s.turn] = p.recorded.handedDown[s.turn] || stored.HandedDown
+		}
 		s.recordedAppetite = p.router.Appetite(route)
 	}
 

@@ -11,7 +11,6 @@ package eval
 
 import (
 	"errors"
-	"math"
 	"time"
 
 	"pi-auto/router"
@@ -32,12 +31,12 @@ type Options struct {
 type Replay struct {
 	router  *router.Router
 	options Options
-	// usualHardness is that of each turn at the slope of the options.
-	usualHardness []float64
-	sessions      []span
-	steps         []step
-	turns         []turn
-	recorded      *Picks
+	// usual and cautious are at the slope of the options.
+	usual, cautious *estimator
+	sessions        []span
+	steps           []step
+	turns           []turn
+	recorded        *Picks
 	// baselines are the fixed policies, weakest first.
 	baselines []baseline
 	totals    Totals
@@ -110,7 +109,7 @@ func NewReplay(sessions []*transcript.Session, r *router.Router, options Options
 		}
 		return nil, errors.New("no session has a request that reports its tokens")
 	}
-	p.usualHardness = p.hardness(options.Slope)
+	p.usual, p.cautious = p.estimator(options.Slope, usualRecovery), p.estimator(options.Slope, cautiousRecovery)
 	p.priceRecording()
 	return p, p.runBaselines()
 }
@@ -181,24 +180,3 @@ func (p *Replay) count(reply *transcript.Reply, t *turn) {
 }
 
 func (p *Replay) clock(s *step) time.Time { return time.UnixMilli(s.Time).In(p.options.Zone) }
-
-// A turn of this many requests is as hard as a benchmark task.
-const benchmarkTaskRequests = 35
-
-// hardness returns, for each turn, how hard it is next to a benchmark task.
-func (p *Replay) hardness(slope float64) []float64 {
-	var byLength [benchmarkTaskRequests + 1]float64
-	for length := range byLength {
-		byLength[length] = math.Pow(float64(length)/benchmarkTaskRequests, slope)
-	}
-	hardness := make([]float64, len(p.turns))
-	for i, t := range p.turns {
-		hardness[i] = byLength[min(t.length, benchmarkTaskRequests)]
-	}
-	return hardness
-}
-
-// estimate is the quality of one request on a point with that benchmark score.
-func estimate(score, hardness float64) float64 {
-	return 100 * score / (score + (100-score)*hardness)
-}

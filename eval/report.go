@@ -26,6 +26,8 @@ type Report struct {
 	Note     string         `json:"note"`
 	Policies []stats.Policy `json:"policies"`
 	Verdict  stats.Verdict  `json:"verdict"`
+	// Cautious is the router's result with less credit for a turn that changes model.
+	Cautious stats.Policy `json:"cautious"`
 	// Slopes holds the router's result at each end of the plausible range.
 	Slopes []AtSlope  `json:"slopes"`
 	Hull   stats.Hull `json:"hull"`
@@ -63,12 +65,13 @@ func (p *Replay) Report(withTrace bool) (*Report, error) {
 	}
 	jobs := []func(){
 		func() { report.Policies, report.Hull = stats.Compare(p.contenders(routed)) },
+		func() { report.Cautious = p.JudgeCautiously("router", routed) },
 		func() { report.Breakdown = p.breakdown(routed) },
 		func() { report.Slopes = p.AtOtherSlopes("router", routed) },
 	}
 	parallel.Each(len(jobs), func(_ *struct{}, i int) { jobs[i]() })
 
-	report.Verdict = report.Router().Verdict()
+	report.Verdict = Verdict(report.Router(), report.Cautious, report.Slopes)
 	if count := report.UnpricedRequests; count > 0 {
 		const advice = "which its cost leaves out; set priceBlended for them"
 		warning := fmt.Sprintf("the router sends %d requests to models with no known price, %s", count, advice)
@@ -88,7 +91,7 @@ func (r *Report) Router() stats.Policy {
 
 func (p *Replay) contenders(routed *Picks) []stats.Contender {
 	own := stats.Contender{Name: "router", Tally: p.Tally(routed)}
-	fixed := p.fixedContenders(p.usualHardness)
+	fixed := p.fixedContenders(p.usual)
 	contenders := slices.Concat(
 		[]stats.Contender{{Name: "as-recorded", Tally: p.Tally(p.recorded)}, own},
 		fixed,
@@ -101,7 +104,7 @@ func (p *Replay) contenders(routed *Picks) []stats.Contender {
 		}
 	}
 	if quality := own.Whole().Quality; len(priced) > 0 && figure.Figure(quality).Known() {
-		best := p.hindsight(priced, p.usualHardness, quality)
+		best := p.hindsight(priced, p.usual.hardness, quality)
 		contenders = append(contenders, stats.Contender{Name: "hindsight", Tally: p.Tally(best)})
 	}
 	return contenders
@@ -109,12 +112,27 @@ func (p *Replay) contenders(routed *Picks) []stats.Contender {
 
 // Judge compares some picks with the fixed policies.
 func (p *Replay) Judge(name string, n *Picks) (stats.Policy, stats.Hull) {
-	return p.judge(name, n, p.usualHardness)
+	return p.judge(name, n, p.usual)
 }
 
-func (p *Replay) judge(name string, n *Picks, hardness []float64) (stats.Policy, stats.Hull) {
-	own := stats.Contender{Name: name, Tally: p.tally(n, hardness)}
-	policies, hull := stats.Compare(append([]stats.Contender{own}, p.fixedContenders(hardness)...))
+// JudgeCautiously is Judge with less credit for a turn that changes model.
+func (p *Replay) JudgeCautiously(name string, n *Picks) stats.Policy {
+	policy, _ := p.judge(name, n, p.cautious)
+	return policy
+}
+
+// Verdict is that of a policy, except that routing pays only if it does so under every other estimate too.
+func Verdict(usual, cautious stats.Policy, slopes []AtSlope) stats.Verdict {
+	doubted := func(at AtSlope) bool { return at.Verdict != stats.Pays }
+	if usual.Verdict() == stats.Pays && (cautious.Verdict() != stats.Pays || slices.ContainsFunc(slopes, doubted)) {
+		return stats.InsideNoise
+	}
+	return usual.Verdict()
+}
+
+func (p *Replay) judge(name string, n *Picks, e *estimator) (stats.Policy, stats.Hull) {
+	own := stats.Contender{Name: name, Tally: p.tally(n, e)}
+	policies, hull := stats.Compare(append([]stats.Contender{own}, p.fixedContenders(e)...))
 	return policies[0], hull
 }
 
@@ -122,7 +140,7 @@ func (p *Replay) judge(name string, n *Picks, hardness []float64) (stats.Policy,
 func (p *Replay) AtOtherSlopes(name string, n *Picks) []AtSlope {
 	results := make([]AtSlope, len(slopeRange))
 	for i, slope := range slopeRange {
-		policy, _ := p.judge(name, n, p.hardness(slope))
+		policy, _ := p.judge(name, n, p.estimator(slope, usualRecovery))
 		results[i] = AtSlope{slope, policy, policy.Verdict()}
 	}
 	return results

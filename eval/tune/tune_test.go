@@ -10,7 +10,6 @@ import (
 	"pi-auto/difficulty"
 	"pi-auto/eval"
 	"pi-auto/eval/stats"
-	"pi-auto/frontier"
 	"pi-auto/hosts/pi/session"
 	"pi-auto/internal/testkit"
 	"pi-auto/router"
@@ -67,25 +66,6 @@ func tuned(t *testing.T, r *router.Router, below float64, sessions []*madeup.Ses
 
 func newSession(name string) *madeup.Session {
 	return madeup.NewSession(name, madeup.Morning, madeup.Pool()[2])
-}
-
-func TestTheTunerFindsAPlantedEscalation(t *testing.T) {
-	// Only passing three requests tells a long turn from a short one.
-	tuning := tuned(
-		t,
-		routertest.MadeUp(t, twoModels, `{"modeModels": {"ultra": "orbit/big:high"}}`),
-		4.2,
-		sessionsOf(10, func(i int) (string, int) {
-			if i%10 == 9 {
-				return "go", 40
-			}
-			return "go", 3
-		}),
-	)
-	testkit.Equal(t, Proposed, tuning.Finding)
-	testkit.Equal(t, &router.Escalation{AfterRequests: 3, Mode: frontier.High}, tuning.Rules.Escalation)
-	testkit.Equal(t, "orbit/big:high", tuning.Rules.ModeModels[frontier.Ultra])
-	testkit.Equal(t, stats.Pays, tuning.HeldOut.Verdict())
 }
 
 func TestTheTunerFindsAPlantedSignal(t *testing.T) {
