@@ -96,6 +96,21 @@ describe("cache warming", { concurrency: 3 }, () => {
 		});
 	}
 
+	test("a refresh passes through an extension that loads later and redacts the body", async (t) => {
+		const home = await warmHome(t);
+		const redact = `({ payload }) => JSON.parse(JSON.stringify(payload).replaceAll("second", "[redacted]"))`;
+		home.write(
+			"agent/extensions/zz-redactor.ts",
+			`export default (pi) => pi.on("before_provider_request", ${redact});`,
+		);
+		await converse(home);
+		await until("a refresh", () => refreshes(home).some(({ all }) => all.includes(" turn", all.length - 5)));
+		assert.deepEqual(
+			home.mock.requests.filter(({ prompt }) => prompt.includes("second")),
+			[],
+		);
+	});
+
 	test("a task profile is warmed, and a pending refresh does not keep Pi running", async (t) => {
 		const home = await warmHome(t, { model: { promptCache: { short: LIFETIME, long: 3600 } } });
 		const pi = await converse(home, ["--model", "task/frontier"]);

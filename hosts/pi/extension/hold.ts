@@ -1,6 +1,7 @@
 // Keeps what the user has fixed in the session, where it outlasts a resume, a fork and a lost program.
 import type { CustomEntry, ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Hold } from "./protocol.ts";
+import { THINKING_LEVELS } from "./task-declarations.ts";
 
 export const HOLD_ENTRY = "pi-auto.hold";
 
@@ -12,6 +13,11 @@ export function holdEntry({ sessionManager }: Session): CustomEntry<Hold> | unde
 		.getEntries()
 		.findLast((entry) => entry.type === "custom" && entry.customType === HOLD_ENTRY);
 	return entry as CustomEntry<Hold> | undefined;
+}
+
+/** Reports whether a hold is on this `provider/id`, at any level. */
+export function names(hold: Hold | undefined, key: string): boolean {
+	return hold?.model === key || THINKING_LEVELS.some((level) => hold?.model === `${key}:${level}`);
 }
 
 export function storeHold(pi: ExtensionAPI, hold: Hold | undefined): void {

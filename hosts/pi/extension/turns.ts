@@ -3,7 +3,7 @@ import type { ExtensionAPI, ExtensionContext, ModelRoute, ModelRouteRequest } fr
 import { classify } from "./classify.ts";
 import { digestMessages, mayNameModel } from "./digest.ts";
 import type { Routed } from "./failover.ts";
-import { carryHoldAcrossBranches, holdEntry, storeHold } from "./hold.ts";
+import { carryHoldAcrossBranches, holdEntry, names, storeHold } from "./hold.ts";
 import type { Link } from "./link.ts";
 import { completions, messageOf, notify, reporting, show } from "./notify.ts";
 import { keyOf, modelNamed, routeTo } from "./pool.ts";
@@ -116,10 +116,7 @@ function previousPoint(
 	const point =
 		state ?? (previous && { model: keyOf(previous.model), thinkingLevel: previous.thinkingLevel ?? thinkingLevel });
 	const held = holdEntry(ctx)?.data?.model;
-	const leavesHold =
-		held !== undefined &&
-		held !== point?.model &&
-		!THINKING_LEVELS.some((level) => held === `${point?.model}:${level}`);
+	const leavesHold = held !== undefined && !names({ model: held }, point?.model ?? "");
 	const unreadPin = held === undefined && messages.some(mayNameModel);
 	if (error instanceof Refusal || !point || leavesHold || unreadPin) throw turnError(ctx, messageOf(error));
 	notify(ctx, `${messageOf(error)}; this request stays on ${point.model}`);
