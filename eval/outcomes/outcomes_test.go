@@ -28,7 +28,7 @@ func TestMeasuredOutcomesByHand(t *testing.T) {
 	testkit.Check(t, err)
 	config := router.DefaultConfig()
 	config.Escalation = &router.Escalation{AfterRequests: 10, Mode: 3}
-	report, err := set.Report(config.Rules)
+	report, err := set.Report(config.Rules, UsualUser)
 	testkit.Check(t, err)
 	testkit.Equal(t, 2, report.LeftOut)
 	for name, want := range map[string][2]float64{
@@ -58,7 +58,7 @@ func TestATaskMayBeNamedByItsNumber(t *testing.T) {
 	testkit.Write(t, filepath.Join(dir, "outcomes.csv"), "task,model,resolved,cost_usd\n#0,m,0,1\na,m,1,1\n")
 	set, err := Read(dir)
 	testkit.Check(t, err)
-	report, err := set.Report(router.DefaultConfig().Rules)
+	report, err := set.Report(router.DefaultConfig().Rules, UsualUser)
 	testkit.Check(t, err)
 	testkit.Equal(t, figure.Figure(50), named(report, "fixed:m").Quality)
 }
@@ -76,4 +76,22 @@ func TestTheWorkOnASetsPointsIsBounded(t *testing.T) {
 func named(report *Report, name string) stats.Policy {
 	policy, _ := stats.Find(report.Policies, name)
 	return policy
+}
+
+func TestARetryByHand(t *testing.T) {
+	set, err := outcomeSet(t, "")
+	testkit.Check(t, err)
+	report, err := set.Report(router.DefaultConfig().Rules, User{Notice: 0.8, FalseAlarm: 0.2})
+	testkit.Check(t, err)
+	// The weak model goes first. The strong one then gets 80% of one half of the tasks and 20% of the other.
+	testkit.Near(t, 1+(0.8+0.2)/2*10, float64(named(report, "retry").Cost))
+	testkit.Near(t, 50+0.8*50, float64(named(report, "retry").Quality))
+	testkit.Equal(t, 0, len(report.Retry.Rivals))
+}
+
+func TestASecondRunIsOneOfTheOtherRuns(t *testing.T) {
+	// One of four runs passed. After a failure one of the other three does, and after the success none.
+	got := User{Notice: 0.6, FalseAlarm: 0.2}.twice(run{known: true, resolved: 25, cost: 2, repeats: 4})
+	testkit.Near(t, 25*0.8+75*0.6/3, got.resolved)
+	testkit.Near(t, 2*(1+0.75*0.6+0.25*0.2), got.cost)
 }

@@ -40,6 +40,8 @@ type run struct {
 	known bool
 	// resolved is in percent.
 	resolved, cost, requests float64
+	// repeats is how many runs these are the means of, if that is known.
+	repeats float64
 }
 
 type outcomeRow struct {
@@ -49,6 +51,7 @@ type outcomeRow struct {
 	Resolved sheet.Number `csv:"resolved"`
 	Cost     sheet.Number `csv:"cost_usd"`
 	Requests sheet.Number `csv:"requests"`
+	Runs     sheet.Number `csv:"runs"`
 }
 
 // Read reads tasks.jsonl and outcomes.csv from a folder.
@@ -156,7 +159,7 @@ func (s *Set) add(row outcomeRow, tasks, points map[string]int) error {
 	if s.points[index].runs[task].known {
 		return fmt.Errorf("%s has a second row for the task %.80q", point.name(), row.Task)
 	}
-	s.points[index].runs[task] = run{true, row.Resolved.Value, row.Cost.Value, row.Requests.Value}
+	s.points[index].runs[task] = run{true, row.Resolved.Value, row.Cost.Value, row.Requests.Value, row.Runs.Value}
 	s.hasRequests = s.hasRequests || row.Requests.Given
 	return nil
 }

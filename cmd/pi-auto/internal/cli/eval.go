@@ -26,6 +26,7 @@ type evalFlags struct {
 	trace, html, outcomes string
 	slope, minQuality     float64
 	tune, write           bool
+	user                  outcomes.User
 }
 
 func (a *app) evalCommand() *cobra.Command {
@@ -49,6 +50,10 @@ It runs offline, calls no model and prints no prompt text.`,
 				return usagef("--min-quality must be from 1 to 100, such as 85")
 			case (given("min-quality") || f.write) && !f.tune:
 				return usagef("--min-quality and --write go with --tune")
+			case !(min(f.user.Notice, f.user.FalseAlarm) >= 0 && max(f.user.Notice, f.user.FalseAlarm) <= 1):
+				return usagef("--notice and --false-alarm are shares from 0 to 1, such as 0.7")
+			case f.outcomes == "" && (given("notice") || given("false-alarm")):
+				return usagef("--notice and --false-alarm go with --outcomes")
 			case f.outcomes == "":
 				return a.replay(paths, &f)
 			case len(paths) > 0 || slices.ContainsFunc([]string{"tune", "trace", "since", "until", "slope"}, given):
@@ -72,6 +77,9 @@ It runs offline, calls no model and prints no prompt text.`,
 	)
 	flags.BoolVar(&f.write, "write", false, "apply the tuned config to --config, else to the user's")
 	flags.StringVar(&f.outcomes, "outcomes", "", "use the measured results in `DIR` instead of sessions")
+	usual := outcomes.UsualUser
+	flags.Float64Var(&f.user.Notice, "notice", usual.Notice, "the `SHARE` of failures that the simulated user retries")
+	flags.Float64Var(&f.user.FalseAlarm, "false-alarm", usual.FalseAlarm, "the `SHARE` of successes that they retry")
 	return command
 }
 
@@ -207,7 +215,7 @@ func (a *app) measureOutcomes(f *evalFlags) error {
 	if err != nil {
 		return err
 	}
-	report, err := set.Report(settings.Config.Rules)
+	report, err := set.Report(settings.Config.Rules, f.user)
 	if err != nil {
 		return err
 	}

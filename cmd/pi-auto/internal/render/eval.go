@@ -178,12 +178,15 @@ func OutcomesPage(report *outcomes.Report) *Page {
 		dollars(own.Cost),
 	)
 	page.Line("%s", verdict(own, measured))
+	addRetry(page, report)
 	addPolicies(page, report.Policies, "cost per task", "% resolved")
 	page.Line(
 		"These results are measured. Each task was routed with a table built from the other %d of %d folds.",
 		report.Folds-1,
 		report.Folds,
 	)
+	page.Line("The figures are the mean over %s into folds.", count(report.Shuffles, "division"))
 	page.Line("Overpay is cost over that of the cheapest mix of fixed points with the same rate; ~ is inside the noise.")
+	addRivals(page, report.Retry.Rivals)
 	return page
 }
