@@ -1,5 +1,11 @@
 // Package canonical finds the benchmark's name for a provider's model id.
-// Names match whole, never by substring: gpt-5.5-pro is not gpt-5.5.
+//
+// One model goes by many ids: a gateway adds a prefix, a cloud adds a region and a revision, and a maker adds
+// a date. Normalize removes whatever does not change the model. A Name holds the forms of one id, with aliases
+// for those that no rule covers. An Index looks a Name up among the rows of one table.
+//
+// Names match whole, never by substring: gpt-5.5-pro is not gpt-5.5. The one exception is a minor version that
+// has no row, which inherits the row of the newest earlier one. Its Match says so.
 package canonical
 
 import (

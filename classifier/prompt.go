@@ -1,5 +1,11 @@
-// Package classifier asks a small model how hard a turn is. It builds the
-// question, reads the reply and counts failures; the host makes the call.
+// Package classifier asks a small model how hard a turn is. It makes no call itself: the host does.
+//
+// The model gets the Instructions, and a Question made from the prompt. Parse reads its reply as a Grade: a
+// mode, a score inside that mode, and the kind of Work, such as coding. A grade takes the place of the score
+// that package difficulty works out from sizes.
+//
+// A turn waits for the reply, so a classifier that keeps failing would slow every turn. A Breaker counts
+// failures in a row, and then rests the classifier for some turns.
 package classifier
 
 import (

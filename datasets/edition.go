@@ -1,5 +1,11 @@
-// Package datasets holds the editions of the benchmark tables, with their mode
-// bands and credit, and imports newer ones.
+// Package datasets holds the benchmark tables that give models their quality and cost, and imports newer ones.
+//
+// A Source is a publisher, such as Ramp. An Edition is one of its tables at one date, and a Row is one model
+// at one effort. Editions differ in their tasks, so scores of two are never compared. Each has its own Scale,
+// which says at what score each mode starts. Its cost unit is either dollars per task or a token price.
+//
+// A Library is the bundled editions together with those that the user has imported. A name that is bare, such
+// as "ramp", allows every edition of that source, while "ramp-v2" allows one.
 package datasets
 
 import (

@@ -1,5 +1,12 @@
-// Package difficulty turns language-neutral signals of a conversation into a
-// score, and the score into a mode.
+// Package difficulty says how hard a turn is: by its sizes, or because the user said so.
+//
+// A History sums up a conversation, and gives three Signals: the context's tokens, the prompt's length and the
+// recent tool results. None depends on what the words mean. A Ramp takes each signal to between 0 and 1, and
+// Weights add those up to a score. The score's Bucket is the turn's mode, and its Position is how far up that
+// bucket it lies: 0.41 is medium, half way from 0.30 to 0.52.
+//
+// The user can overrule the score. A Pin is a prompt's first word, such as "@high". A Hold is a model, a mode
+// or a level that stays fixed until the user ends it.
 package difficulty
 
 import "pi-auto/frontier"

@@ -1,5 +1,15 @@
-// Package frontier finds the points that no other beats on both cost and
-// quality, and picks among them.
+// Package frontier finds the points that no other beats on both cost and quality, and picks among them.
+//
+// A Point here is only a quality and a cost; the caller knows which model it stands for. Of returns the
+// frontier, cheapest first, so each point on it is better than the one before. Bands divide quality into four
+// Modes, from low to ultra.
+//
+// There are two ways to pick. BestValue puts a price on quality, its worth, and takes the point that leaves
+// the most over its cost. Pick stays inside the mode of an Aim. It takes the cheapest point that reaches the
+// aim's floor, or a stronger one if the Premium, the extra cost for each extra point of quality, is within the
+// aim's willingness.
+//
+// A benchmark's score is for a whole task, and most turns are easier than that. Estimate converts it.
 package frontier
 
 import (

@@ -1,8 +1,20 @@
-// Package router picks a (model, effort) point for each request.
+// Package router picks a model and an effort for each request.
 //
-// New compiles a config and a pool into a Router. Router.Decide is the one
-// decision function: it reads no clock, file or environment, takes its state
-// as a value and returns the new one. A Router is safe for concurrent use.
+// New compiles a Config and a pool of models into a Router. Each model at its provider becomes an Endpoint,
+// and each effort of it that has a score becomes a Point, with a quality and a cost. A Route is a point with
+// the thinking level that it really runs at.
+//
+// A turn is a user's prompt with all the requests that follow it. The first Request of a turn sets a target
+// mode, from its difficulty or from a pin. The Strategy then makes a point of that mode. Value starts from the
+// workhorse, the best value for money, and moves up only where the gain is worth the turn's bill. Bands picks
+// inside the mode's band of quality. Later requests keep that point unless something forces a move, such as a
+// failure. The State carries all this from one Decision to the next.
+//
+// Turns, subagents and tasks share one search. A Need says what any point must meet to serve, a Goal says what
+// to look for among those that do, and a FallbackRule says which may stand in for the first choice.
+//
+// Router.Decide reads no clock, file or environment: it takes its state as a value and returns the new one.
+// A Router is safe for concurrent use.
 package router
 
 import (

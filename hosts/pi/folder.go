@@ -1,5 +1,9 @@
 // Package pi knows where the Pi coding agent keeps its files, which projects it trusts, and those of its
-// settings that bear on routing. Below it, session reads Pi's logs and extension is what Pi loads.
+// settings that bear on routing.
+//
+// A Folder is Pi's agent folder, and is all that package workspace sees of Pi. A project is trusted when the
+// user has told Pi that its files may configure the agent. Below this package, session reads Pi's logs and
+// extension is what Pi loads.
 package pi
 
 import (

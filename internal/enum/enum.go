@@ -1,4 +1,6 @@
 // Package enum turns the names of a small integer type back into values.
+//
+// Such a type keeps its names in a slice, indexed by value. An empty name stands for "not set".
 package enum
 
 import (

@@ -1,4 +1,6 @@
 // Package figure has a number that may be unknown.
+//
+// An unknown Figure is NaN, so whatever is computed from it is unknown too. In JSON it is null.
 package figure
 
 import (

@@ -1,5 +1,8 @@
-// Package files reads users' text files within a size limit and replaces
-// stored ones so that a crash or a second process loses nothing.
+// Package files reads users' text files, and replaces stored ones so that a crash or a second process loses nothing.
+//
+// Every read has a Limit on its size, and returns UTF-8. A file that the user named may be a pipe, but one that
+// is only looked for must be a regular file. Write replaces a file in one step. Locked keeps other processes
+// out while a file is read, changed and written back.
 package files
 
 import (

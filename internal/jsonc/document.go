@@ -1,5 +1,9 @@
-// Package jsonc reads and edits JSON with comments and trailing commas, and
-// names the file and line of whatever is wrong with it.
+// Package jsonc reads and edits JSON with comments and trailing commas, and names the file and line of whatever
+// is wrong with it.
+//
+// A Document is a parsed file that keeps its comments and layout through an edit. Its Decode method is strict,
+// and is for files that users write: it lays the file over a value key by key, and checks the rules in the
+// struct's tags. Unmarshal is lenient, and is for files that programs write: it ignores unknown keys.
 package jsonc
 
 import (

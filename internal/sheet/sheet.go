@@ -1,5 +1,8 @@
-// Package sheet reads CSV tables as spreadsheets save them, and writes cells
-// that a spreadsheet will not run.
+// Package sheet reads CSV tables as spreadsheets save them, and writes cells that a spreadsheet will not run.
+//
+// A Sheet is found by its header: the row that has the required columns, under any title rows. Commas,
+// semicolons or tabs may separate its cells. A Number is a cell that may be empty, or have a decimal comma or
+// a dollar or percent sign. Errors name the line in the file.
 package sheet
 
 import (

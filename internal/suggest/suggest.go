@@ -1,4 +1,6 @@
 // Package suggest finds the name that a user probably meant.
+//
+// It suggests a name only for a typing slip. A name that is merely the nearest would mislead.
 package suggest
 
 import (

@@ -1,4 +1,7 @@
 // Package testkit holds what the tests of several packages share.
+//
+// A golden file holds the whole of an expected output. Golden compares with one, or rewrites it when the tests
+// run with -update. Property checks a rule on generated inputs, the same ones in every run.
 package testkit
 
 import (

@@ -1,5 +1,8 @@
-// Package catalog is a copy of the chat models built into Pi 1.12.0
-// (@earendil-works/pi-ai, MIT licence). It gives a default pool and list prices.
+// Package catalog is a copy of the chat models built into Pi 1.12.0 (@earendil-works/pi-ai, MIT licence).
+//
+// It gives a pool to a user who has none yet, and list prices. A maker is a provider that serves its own
+// models, and a model's list price is what its maker asks. A gateway, such as OpenRouter, resells the models
+// of many makers. scripts/catalog.js rewrites the copy.
 package catalog
 
 import (

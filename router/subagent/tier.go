@@ -1,5 +1,12 @@
-// Package subagent gives each subagent a model from the router's own frontier,
-// by the kind of work that it does.
+// Package subagent gives each subagent a model from the router's own frontier, by the kind of work that it does.
+//
+// Classify puts an Agent in a Tier, from fast to oracle, by its name, description and tools. The Stance says
+// how far all tiers lean towards saving or towards quality. A tier and a stance together give the goal that
+// the router is asked to meet. The Config, known to users as the policy, sets the stance, and can name a model
+// for a tier or for one agent.
+//
+// Terms are what the user has settled about one launch, such as a held model or a scope, and they outrank the
+// policy. A Dispatcher weighs all of these, and returns a Decision with the steps that led to it.
 package subagent
 
 import (

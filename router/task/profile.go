@@ -1,5 +1,11 @@
-// Package task routes other extensions' background calls by four shared
-// profiles, and keeps the files that configure them.
+// Package task routes other extensions' background calls, and keeps the files that configure them.
+//
+// A task is one kind of call, with an id such as "notes/summarize". It is assigned to one of four shared
+// Profiles. The Config gives a profile its Routes: a primary, and perhaps a fallback. A profile that has none
+// is automatic, and the router picks for it; only fav must be configured. A Resolution is a profile's routes
+// in one pool, in the order to try them.
+//
+// A preset is a saved set of profiles. A Store reads and writes the config and the presets.
 package task
 
 import (

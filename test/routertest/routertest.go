@@ -1,4 +1,7 @@
 // Package routertest builds routers for tests.
+//
+// A layer is the text of a config file, and each lies over those before it. New takes any pool, MadeUp takes
+// that of package madeup, and DrawPool draws one for a property test.
 package routertest
 
 import (

@@ -1,4 +1,10 @@
 // Package extension holds the TypeScript that Pi loads, and installs it.
+//
+// The TypeScript is Pi's adapter. It registers the virtual models, sends what Pi knows to "pi-auto serve", and
+// acts on the answers. It is embedded in the program, so that the two are of one version.
+//
+// Install writes it into the agent folder with a receipt, which names the program and lists the files written.
+// A later Install, or Uninstall, replaces or removes only files that the receipt lists.
 package extension
 
 import (
