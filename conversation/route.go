@@ -48,7 +48,7 @@ func (c *Conversation) Route(q *TurnQuery) (Routing, error) {
 	if err != nil {
 		return Routing{}, err
 	}
-	result := Routing{Target: TargetOf(decision.Route), Status: statusLine(request.Hold, decision.ModeName())}
+	result := Routing{Target: TargetOf(decision.Route), Status: statusLine(request.Hold, &decision)}
 	if q.Classified == nil {
 		if result.Classify = c.classifyFor(r, &request, decision); result.Classify != nil {
 			return result, nil
@@ -85,13 +85,14 @@ func (c *Conversation) report(r *router.Router, request *router.Request, d route
 	c.NoticeOnce(c.problems...)
 	changed := d.State != request.State
 	if need := r.NeedOf(request); d.Cause == router.FailedOver {
-		c.notice(
-			fmt.Sprintf("%s failed (%s); the turn goes on with %s", request.State.Model, c.trouble.latest().Reason(), d.Route),
-		)
+		cause := c.trouble.latest().Reason()
+		c.notice(fmt.Sprintf("%s failed (%s); the turn goes on with %s", request.State.Model, cause, d.Route))
+	} else if d.Cause == router.HandedDown {
+		c.notice(fmt.Sprintf("the first edit is made; %s takes over the rest of the turn", d.Route))
 	} else if changed && !need.MetBy(d.Endpoint) {
 		c.notice(r.Caveat(&need, d.Choice))
 	}
-	c.NoticeOnce(r.Detour(request, d))
+	c.NoticeOnce(r.Detour(request, d), r.Reread(request, d))
 	if !changed && !r.Config.Log {
 		return
 	}

@@ -1,6 +1,9 @@
 package conversation
 
-import "pi-auto/router"
+import (
+	"pi-auto/difficulty"
+	"pi-auto/router"
+)
 
 // Check reports what is wrong with the config, at the start of a session.
 func (c *Conversation) Check() error {
@@ -19,17 +22,22 @@ type Status struct {
 	Files, Problems []string
 	// Last is nil until a decision has been made.
 	Last *Summary
+	// Held says what the user has fixed, or is empty.
+	Held string
 	// Spend is the dollars that the session has recorded, on all its branches.
 	Spend float64
 }
 
 // Status reads the config again, and returns how the conversation stands.
-func (c *Conversation) Status() (Status, error) {
+func (c *Conversation) Status(leaf string) (Status, error) {
 	r, err := c.Reload()
 	if err != nil {
 		return Status{}, err
 	}
 	status := Status{Router: r, Need: c.Need(r), Files: c.files, Problems: c.problems, Last: c.last}
+	if moment, _ := c.tree.At(leaf); moment.Hold != (difficulty.Hold{}) {
+		status.Held = heldWords(moment.Hold)
+	}
 	for i := range c.tree.Replies {
 		status.Spend += max(c.tree.Replies[i].Bill.Total, 0)
 	}

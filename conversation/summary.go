@@ -57,10 +57,7 @@ type Summary struct {
 // SummaryOf sums a decision up.
 func SummaryOf(r *router.Router, request *router.Request, d router.Decision) Summary {
 	return Summary{
-		Priced: PricedOf(
-			d.Route,
-			request.Now,
-		),
+		Priced:     PricedOf(d.Route, request.Now),
 		TargetMode: d.State.Target,
 		Score:      d.State.Score,
 		Signals:    request.History.Signals(),

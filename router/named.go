@@ -15,7 +15,7 @@ var effortOfMode = [len(frontier.Modes)]model.Level{model.Low, model.Medium, mod
 func (r *Router) decideNamed(name string, request *Request, d *Decision) error {
 	e, level, err := r.Find(name)
 	if err != nil {
-		return fmt.Errorf("%w. Nothing is sent until you name another model with @model:, or run /auto reset", err)
+		return fmt.Errorf("%w (nothing is sent until you name another model, or run /auto reset in Pi)", err)
 	}
 	if mode, pinned := d.State.pinnedMode(); pinned {
 		level = effortOfMode[mode]

@@ -40,6 +40,8 @@ func TestTheExtensionsCopiesMatchGo(t *testing.T) {
 		{"PROFILE_NAMES", task.Fast.Names(), declared("PROFILE_NAMES")},
 		{"ProfileName", task.Fast.Names(), declared("ProfileName")},
 		{"HOLD_ENTRY", captures(`\bholdEntry += `+quoted, reader), declared("HOLD_ENTRY")},
+		{"RETRY_ENTRY", captures(`\bretryEntry += `+quoted, reader), declared("RETRY_ENTRY")},
+		{"EDITING_TOOLS", captures(`\btool == `+quoted, reader), declared("EDITING_TOOLS")},
 		{"the profiles of /model-policy", subagent.Balanced.Names(), copied(`const ARGUMENTS =(.*?);`, `"profile (.*?)"`)},
 		{
 			"TaskRouteErrorCode",

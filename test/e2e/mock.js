@@ -8,9 +8,14 @@ function textOf({ content }) {
 	return typeof content === "string" ? content : (content ?? []).map((block) => block.text ?? "").join("");
 }
 
+/** What is not read from the cache is written to it. */
+function cacheUse(tokens, read) {
+	return read === undefined ? undefined : { cached_tokens: read, cache_write_tokens: tokens - read };
+}
+
 export class Mock {
 	requests = [];
-	/** Returns { text, calls, tokens, headers }, { status, error, headers }, { hang }, { drop }, { events } or nothing. */
+	/** Returns { text, calls, tokens, cachedTokens, headers }, { status, error, headers }, { hang }, { drop } or { events }. */
 	reply = () => {};
 	server = createServer((request, response) => this.#serve(request, response));
 
@@ -90,7 +95,11 @@ export class Mock {
 			{ choices: [{ index: 0, delta: { role: "assistant", content: text, tool_calls } }] },
 			{
 				choices: [{ index: 0, delta: {}, finish_reason: finish ?? (calls.length ? "tool_calls" : "stop") }],
-				usage: { prompt_tokens: tokens, completion_tokens: 5 },
+				usage: {
+					prompt_tokens: tokens,
+					completion_tokens: 5,
+					prompt_tokens_details: cacheUse(tokens, reply.cachedTokens),
+				},
 			},
 		];
 		response.writeHead(200, { "content-type": "text/event-stream", ...headers });

@@ -1,6 +1,7 @@
 // Reduces session entries to what a decision needs: sizes in place of text.
 // The sizes are counted as hosts/pi/session counts them in a file, so that a replay agrees.
 import { HOLD_ENTRY } from "./hold.ts";
+import { RETRY_ENTRY } from "./retry.ts";
 
 interface Block {
 	type: string;
@@ -33,7 +34,7 @@ const MESSAGE_KEYS = [
 	"isError",
 ];
 // Other extensions' entries can hold anything.
-const NOTE_TYPES = [HOLD_ENTRY, "pi.virtual-model-state"];
+const NOTE_TYPES = [HOLD_ENTRY, RETRY_ENTRY, "pi.virtual-model-state"];
 
 export function pick(source: object, keys: readonly string[]): Record<string, unknown> {
 	const picked: Record<string, unknown> = {};

@@ -6,6 +6,8 @@ import { buildIfMissing } from "./binary.ts";
 import { watchFailures } from "./failover.ts";
 import { Link } from "./link.ts";
 import { messageOf, notify } from "./notify.ts";
+import { StatusLine } from "./status-line.ts";
+import { registerSteering } from "./steering.ts";
 import { activeAgent } from "./subagent-child.ts";
 import { routeSubagents } from "./subagents.ts";
 import { reportProblems } from "./task-declarations.ts";
@@ -33,7 +35,9 @@ export default function piAuto(pi: ExtensionAPI): void {
 
 	watchAnswers(pi, link);
 	const routed = watchFailures(pi, link);
-	registerRouter(pi, link, routed);
+	const statusLine = new StatusLine(link);
+	registerRouter(pi, link, routed, statusLine);
+	registerSteering(pi, link, statusLine);
 	routeSubagents(pi, link);
 	registerTaskProfiles(pi, link, routed);
 	registerTaskMenu(pi, link);

@@ -17,7 +17,16 @@ interface Peer {
 	trusted?: boolean;
 }
 
-const READS_SESSION: readonly Method[] = ["failover", "pin", "route", "status", "subagent", "task.route"];
+const READS_SESSION: readonly Method[] = [
+	"failover",
+	"pin",
+	"route",
+	"status",
+	"status.line",
+	"steer",
+	"subagent",
+	"task.route",
+];
 
 export class Link {
 	/** A subagent's pool may be narrower than the user's, so it saves no snapshot. */

@@ -67,3 +67,9 @@ export function routeTo(
 ): Omit<Target, "model"> & { model: AvailableModel } {
 	return { model: modelNamed(ctx, model), thinkingLevel };
 }
+
+export const ROUTER = "pi-router/auto";
+
+export function onRouter({ model }: ExtensionContext): boolean {
+	return model !== undefined && keyOf(model) === ROUTER;
+}

@@ -14,6 +14,16 @@ export interface Target {
 
 export interface Hold {
 	model?: string;
+	/** A mode, such as `@high`. */
+	pin?: string;
+	thinkingLevel?: ModelThinkingLevel;
+}
+
+export interface Retry {
+	/** To be stored in front of the prompt. */
+	tries: object;
+	prompt: string;
+	notice: string;
 }
 
 export interface Classify extends Target {
@@ -72,6 +82,10 @@ export interface Results {
 	route: Target & { classify?: Classify; status: string; state?: Target; hold?: Hold };
 	resolve: Decision;
 	status: { text: string };
+	"status.line": { text: string };
+	instructions: { text: string };
+	steer: { hold?: Hold; retry?: Retry; text: string };
+	"steer.choices": { value: string; label: string; description?: string }[];
 	/** With no level, the model is the parent's own. */
 	subagent: Target | { model: string; thinkingLevel?: undefined };
 	"subagent.kept": { model?: string };

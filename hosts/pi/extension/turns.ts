@@ -5,29 +5,18 @@ import { digestMessages, mayNameModel } from "./digest.ts";
 import type { Routed } from "./failover.ts";
 import { carryHoldAcrossBranches, holdEntry, names, storeHold } from "./hold.ts";
 import type { Link } from "./link.ts";
-import { completions, messageOf, notify, reporting, show } from "./notify.ts";
-import { keyOf, modelNamed, routeTo } from "./pool.ts";
+import { messageOf, notify } from "./notify.ts";
+import { keyOf, modelNamed, onRouter, ROUTER, routeTo } from "./pool.ts";
 import { Refusal, type Target } from "./protocol.ts";
+import type { StatusLine } from "./status-line.ts";
 import { followParent } from "./subagent-child.ts";
 import { THINKING_LEVELS } from "./task-declarations.ts";
 import { NOMINAL_WINDOW, turnError } from "./turn-error.ts";
 
-const STATUS_KEY = "pi-auto";
-
-function onRouter(ctx: ExtensionContext): boolean {
-	return ctx.model?.provider === "pi-router" && ctx.model.id === "auto";
-}
-
-export function registerRouter(pi: ExtensionAPI, link: Link, routed: Routed): void {
+export function registerRouter(pi: ExtensionAPI, link: Link, routed: Routed, statusLine: StatusLine): void {
 	// What the next route needs to know, and Pi's request will not tell it.
 	let pin: string | undefined;
-	let shown: string | undefined;
 	const tierPin = followParent(pi, link);
-
-	function showStatus(ctx: ExtensionContext, text: string | undefined): void {
-		if (text !== shown) ctx.ui.setStatus(STATUS_KEY, text);
-		shown = text;
-	}
 
 	async function routeTurn(request: ModelRouteRequest<Target>, ctx: ExtensionContext): Promise<ModelRoute<Target>> {
 		if (!request.state || request.reason === "user") pin ??= await tierPin(ctx);
@@ -41,7 +30,7 @@ export function registerRouter(pi: ExtensionAPI, link: Link, routed: Routed): vo
 		// A pin that a prompt template brings passes no input hook.
 		if (result.hold && result.hold.model !== holdEntry(ctx)?.data?.model) storeHold(pi, result.hold);
 		routed.next = { turn: { state: result.state ?? request.state, thinking: request.thinkingLevel } };
-		showStatus(ctx, result.status);
+		statusLine.show(ctx, result.status);
 		return { ...routeTo(ctx, result), state: result.state };
 	}
 
@@ -79,7 +68,8 @@ export function registerRouter(pi: ExtensionAPI, link: Link, routed: Routed): vo
 			return { action: "handled" };
 		}
 		if (cut.hold) storeHold(pi, cut.hold);
-		if (cut.hold && !onRouter(ctx)) await pi.setModel(modelNamed(ctx, "pi-router/auto"));
+		if (cut.hold && !onRouter(ctx)) await pi.setModel(modelNamed(ctx, ROUTER));
+		if (cut.hold) await statusLine.refresh(ctx);
 		if (!cut.text && !images?.length) {
 			notify(ctx, cut.hold ? `the session is held on ${cut.hold.model}` : "a pin needs a prompt after it");
 			return { action: "handled" };
@@ -89,21 +79,10 @@ export function registerRouter(pi: ExtensionAPI, link: Link, routed: Routed): vo
 	});
 	carryHoldAcrossBranches(pi);
 
-	const resetStatus = (_event: unknown, ctx: ExtensionContext): void =>
-		showStatus(ctx, onRouter(ctx) ? "auto" : undefined);
-	pi.on("session_start", resetStatus);
-	pi.on("model_select", resetStatus);
-
-	pi.registerCommand("auto", {
-		description: "Show the router's pool, frontier, last decision, cooldowns and spend",
-		getArgumentCompletions: (prefix) => completions(["reset"], prefix),
-		handler: reporting(async (args, ctx) => {
-			if (args === "") return show(ctx, (await link.call(ctx, "status")).text);
-			if (args !== "reset") throw new Error("/auto takes reset or nothing");
-			storeHold(pi, {});
-			resetStatus(undefined, ctx);
-			notify(ctx, "routing is automatic again", "info");
-		}),
+	pi.on("before_agent_start", async ({ systemPromptOptions }, ctx) => {
+		// The route that follows reports whatever is wrong.
+		const asked = onRouter(ctx) ? await link.call(ctx, "instructions").catch(() => undefined) : undefined;
+		if (asked?.text) systemPromptOptions.sections.handing_down = asked.text;
 	});
 }
 

@@ -23,7 +23,8 @@ import (
 type routeFlags struct {
 	session                    string
 	contextTokens, toolResults uint32
-	image, explain             bool
+	image, explain, retry      bool
+	failed                     []string
 	profile                    classifier.Work
 }
 
@@ -36,7 +37,8 @@ func (a *app) routeCommand() *cobra.Command {
 A PROMPT of - is read from stdin. Nothing is stored, and no model is called.`,
 		Example: `  pi-auto route "fix the failing test"
   pi-auto route "@high find the race" --explain
-  pi-auto route "ok go" --session session.jsonl --json`,
+  pi-auto route "ok go" --session session.jsonl --json
+  pi-auto route --retry --failed openai/gpt-6.2-sol`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE:              a.action(func(command *cobra.Command, args []string) error { return a.route(command, args, &f) }),
 	}
@@ -46,6 +48,8 @@ A PROMPT of - is read from stdin. Nothing is stored, and no model is called.`,
 	flags.Uint32Var(&f.toolResults, "tool-results", 0, "set the tool results among the last 12 messages to `N`")
 	flags.BoolVar(&f.image, "image", false, "the context holds an image")
 	flags.BoolVar(&f.explain, "explain", false, "show each step")
+	flags.BoolVar(&f.retry, "retry", false, "pick for another try, after those in --session or --failed")
+	flags.StringArrayVar(&f.failed, "failed", nil, "a `MODEL` whose try was turned down, as provider/id[:level]; repeatable")
 	enumFlag(command, &f.profile, "profile", "the kind of work, as the classifier would give it")
 	a.addThinkingFlag(command)
 	return command
@@ -53,7 +57,12 @@ A PROMPT of - is read from stdin. Nothing is stored, and no model is called.`,
 
 func (a *app) route(command *cobra.Command, args []string, f *routeFlags) error {
 	given := command.Flags().Changed
-	if len(args) == 0 && f.session == "" && !given("context-tokens") && !given("tool-results") && !f.image {
+	switch {
+	case len(f.failed) > 0 && !f.retry:
+		return usagef("--failed goes with --retry")
+	case f.retry && len(f.failed) == 0 && (f.session == "" || len(args) > 0):
+		return usagef("--retry needs --failed provider/id, or --session FILE and no PROMPT")
+	case len(args) == 0 && f.session == "" && !given("context-tokens") && !given("tool-results") && !f.image && !f.retry:
 		return usagef("give a PROMPT, - to read it from stdin, or --session FILE")
 	}
 	s, err := a.loadToPick()
@@ -129,8 +138,27 @@ func (a *app) turnOf(
 		moment.AddPrompt(prompt, size)
 	}
 	moment.History.HasImage = moment.History.HasImage || f.image
-	request, err = eval.Resume(r, &moment, file.Replies, a.now)
-	return request, prompt, err
+	if request, err = eval.Resume(r, &moment, file.Replies, a.now); err != nil || !f.retry {
+		return request, prompt, err
+	}
+	if len(args) == 0 && f.session != "" {
+		request.Rejected, request.Hold = transcript.TriesSince(&moment, &file.End, file.Replies), file.End.Hold
+	}
+	return request, prompt, addFailed(r, &request, f)
+}
+
+func addFailed(r *router.Router, request *router.Request, f *routeFlags) error {
+	for _, name := range f.failed {
+		endpoint, level, err := r.Find(name)
+		if err != nil {
+			return fmt.Errorf("--failed: %w", err)
+		}
+		request.Rejected = append(request.Rejected, transcript.Try{Model: endpoint.Key, Level: level})
+	}
+	if len(request.Rejected) == 0 {
+		return fmt.Errorf("%s: no model has answered its last prompt, so there is nothing to retry", f.session)
+	}
+	return nil
 }
 
 func (a *app) textOrStdin(argument string) (string, error) {

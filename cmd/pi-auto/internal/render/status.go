@@ -49,35 +49,29 @@ func StatusOf(r *router.Router, need router.Need, configFiles []string, origin s
 		providers[e.Model.Provider] = true
 	}
 	s := &Status{
-		ConfigFiles: append(
-			[]string{},
-			configFiles...),
-		Pool:       PoolStatus{origin, len(r.Endpoints), slices.Sorted(maps.Keys(providers))},
-		Source:     r.Edition.Name,
-		SourceDate: r.Edition.Date,
-		AgeDays:    ageInDays(r.Edition.Date, need.Now),
-		Modes:      map[string]conversation.Priced{},
-		Cooldowns:  need.Cooldowns.Active(need.Now),
-		Problems:   append([]string{}, problems...),
-		router:     r,
-		now:        need.Now,
+		ConfigFiles: append([]string{}, configFiles...),
+		Pool:        PoolStatus{origin, len(r.Endpoints), slices.Sorted(maps.Keys(providers))},
+		Source:      r.Edition.Name,
+		SourceDate:  r.Edition.Date,
+		AgeDays:     ageInDays(r.Edition.Date, need.Now),
+		Modes:       map[string]conversation.Priced{},
+		Cooldowns:   need.Cooldowns.Active(need.Now),
+		Problems:    append([]string{}, problems...),
+		router:      r,
+		now:         need.Now,
+	}
+	pick := func(pin difficulty.Pin) (router.Decision, error) {
+		return r.Decide(&router.Request{Now: need.Now, Cooldowns: need.Cooldowns, Thinking: need.Thinking, Pin: pin})
 	}
 	for _, mode := range frontier.Modes {
-		decision, err := r.Decide(
-			&router.Request{
-				Now:       need.Now,
-				Cooldowns: need.Cooldowns,
-				Thinking:  need.Thinking,
-				Pin:       difficulty.Pin("@" + mode.String()),
-			},
-		)
+		decision, err := pick(difficulty.Pin("@" + mode.String()))
 		if err != nil {
 			s.Problems = append(s.Problems, err.Error())
 			break
 		}
 		s.Modes[mode.String()] = conversation.PricedOf(decision.Route, need.Now)
 	}
-	if usual, err := r.Decide(&router.Request{Now: need.Now, Cooldowns: need.Cooldowns, Thinking: need.Thinking}); err == nil {
+	if usual, err := pick(""); err == nil {
 		s.need, s.usual, s.Usual = need, usual.Route, new(conversation.PricedOf(usual.Route, need.Now))
 	}
 	s.Problems = append(s.Problems, r.Superseded(need.Now)...)
@@ -86,13 +80,8 @@ func StatusOf(r *router.Router, need router.Need, configFiles []string, origin s
 			s.Source, strings.Join(newer, ", ")))
 	}
 	if idle := r.IdleProviders(); len(idle) > 0 {
-		s.Problems = append(
-			s.Problems,
-			"no model of "+strings.Join(
-				idle,
-				", ",
-			)+" has a point in "+s.Source+"; `pi-auto frontier` says which editions have one",
-		)
+		const problem = "no model of %s has a point in %s; `pi-auto frontier` says which editions have one"
+		s.Problems = append(s.Problems, fmt.Sprintf(problem, strings.Join(idle, ", "), s.Source))
 	}
 	return s
 }
@@ -108,6 +97,11 @@ func ageInDays(date string, now time.Time) int {
 // Page shows the status.
 func (s *Status) Page() *Page {
 	page := &Page{}
+	s.addTo(page)
+	return page
+}
+
+func (s *Status) addTo(page *Page) {
 	s.addUsual(page)
 	page.Line("Config:    %s", listOr(s.ConfigFiles, "none; the defaults are in force"))
 	page.Line(
@@ -131,7 +125,6 @@ func (s *Status) Page() *Page {
 		AddCooldowns(page, s.Cooldowns, s.now)
 	}
 	addProblems(page, s.Problems)
-	return page
 }
 
 func (s *Status) addUsual(page *Page) {
@@ -150,16 +143,21 @@ func (s *Status) addUsual(page *Page) {
 // LivePage shows the status with what only a running session knows.
 func LivePage(live *conversation.Status) *Page {
 	s, last := StatusOf(live.Router, live.Need, live.Files, "Pi", live.Problems), live.Last
-	page := s.Page()
-	view := FrontierOf(s.router, s.now, model.NoLevel)
-	view.addPoints(page, "Frontier", view.onFrontier())
+	page := &Page{}
 	if last == nil {
 		page.Line("Last decision: none yet")
 	} else {
 		page.Line("Last decision: %s (%s)", last.Target, last.Mode)
 		page.Line("Reason: %s", last.Reason)
 	}
+	if live.Held != "" {
+		page.Line("The session is %s until /auto reset.", live.Held)
+	}
 	page.Line("Spent in this session: %s", dollars(figure.Figure(live.Spend)))
+	page.Section("")
+	s.addTo(page)
+	view := FrontierOf(s.router, s.now, model.NoLevel)
+	view.addPoints(page, "Frontier", view.onFrontier())
 	return page
 }
 

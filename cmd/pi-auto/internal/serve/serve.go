@@ -134,6 +134,14 @@ func (s *server) handle(r *request) (any, error) {
 		return call(r, s.failover)
 	case "status":
 		return call(r, s.status)
+	case "status.line":
+		return call(r, s.statusLine)
+	case "instructions":
+		return call(r, s.instructions)
+	case "steer":
+		return call(r, s.steer)
+	case "steer.choices":
+		return call(r, s.steerChoices)
 	case "subagent":
 		return call(r, s.RouteSubagent)
 	case "subagent.kept":

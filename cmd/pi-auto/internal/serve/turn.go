@@ -24,20 +24,13 @@ func (s *server) trusted(*none) (trustResult, error) {
 	return trustResult{trusted}, err
 }
 
-func (s *server) status(*none) (text, error) {
-	status, err := s.Status()
+func (s *server) status(at *conversation.Place) (text, error) {
+	status, err := s.Status(at.Leaf)
 	if err != nil {
 		return text{}, err
 	}
 	return text{render.LivePage(&status).String()}, nil
 }
-
-type pinParams struct {
-	Leaf string `json:"leaf"`
-	Text string `json:"text"`
-}
-
-func (s *server) pin(p *pinParams) (conversation.Cut, error) { return s.CutPin(p.Leaf, p.Text) }
 
 type routeParams struct {
 	conversation.TurnQuery
