@@ -21,10 +21,10 @@ type Hull []Spot
 const Rounding = 1e-9
 
 func hullOf(spots []Spot) Hull {
-	slices.SortFunc(
-		spots,
-		func(a, b Spot) int { return cmp.Or(cmp.Compare(a.Cost, b.Cost), cmp.Compare(b.Quality, a.Quality)) },
-	)
+	cheapestFirst := func(a, b Spot) int {
+		return cmp.Or(cmp.Compare(a.Cost, b.Cost), cmp.Compare(b.Quality, a.Quality))
+	}
+	slices.SortFunc(spots, cheapestFirst)
 	var hull Hull
 	for _, spot := range spots {
 		if len(hull) > 0 && spot.Quality <= hull[len(hull)-1].Quality {

@@ -38,11 +38,17 @@ type Verdict string
 
 // The verdicts.
 const (
-	Pays        Verdict = "pays"
-	DoesNotPay  Verdict = "does-not-pay"
+	Pays       Verdict = "pays"
+	DoesNotPay Verdict = "does-not-pay"
+	// InsideNoise is a small gap that chance could explain.
 	InsideNoise Verdict = "inside-noise"
-	NoBaseline  Verdict = "unknown"
+	// Unproven is a large gap, either way, in units too few or too unlike each other to confirm it.
+	Unproven   Verdict = "unproven"
+	NoBaseline Verdict = "unknown"
 )
+
+// From this share of the baseline's cost on, a gap is too large to be called noise.
+const largeGap = 0.1
 
 // Verdict says whether the policy's overpay differs from 1 by more than the noise.
 func (p Policy) Verdict() Verdict {
@@ -53,6 +59,8 @@ func (p Policy) Verdict() Verdict {
 		return Pays
 	case p.OverpayInterval[0] > 1+Rounding:
 		return DoesNotPay
+	case math.Abs(float64(p.Overpay)-1) >= largeGap:
+		return Unproven
 	}
 	return InsideNoise
 }
@@ -124,14 +132,12 @@ func Compare(contenders []Contender) ([]Policy, Hull) {
 	policies := make([]Policy, len(contenders))
 	for i, c := range contenders {
 		policy := Policy{
-			Name:    c.Name,
-			Fixed:   c.Fixed,
-			Cost:    figure.Figure(spots[i].Cost),
-			Quality: figure.Figure(spots[i].Quality),
-			Overpay: hull.Overpay(spots[i]),
-			CostInterval: intervalOf(
-				samples[i][0],
-			),
+			Name:            c.Name,
+			Fixed:           c.Fixed,
+			Cost:            figure.Figure(spots[i].Cost),
+			Quality:         figure.Figure(spots[i].Quality),
+			Overpay:         hull.Overpay(spots[i]),
+			CostInterval:    intervalOf(samples[i][0]),
 			QualityInterval: intervalOf(samples[i][1]),
 			OverpayInterval: intervalOf(samples[i][2]),
 		}
