@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"pi-auto/datasets"
+	"pi-auto/frontier"
 	"pi-auto/router"
 )
 
@@ -36,16 +37,9 @@ func Editions(library datasets.Library) ([]Edition, *Page) {
 				origin = "imported"
 			}
 			list = append(list, EditionOf(e))
-			table.Row(
-				e.Name,
-				e.Date,
-				strconv.Itoa(len(e.Rows)),
-				e.Unit(),
-				score(e.Bands[1]),
-				score(e.Bands[2]),
-				score(e.Bands[3]),
-				origin,
-			)
+			from := func(mode frontier.Mode) string { return score(e.Bands[mode]) }
+			medium, high, ultra := from(frontier.Medium), from(frontier.High), from(frontier.Ultra)
+			table.Row(e.Name, e.Date, strconv.Itoa(len(e.Rows)), e.Unit(), medium, high, ultra, origin)
 		}
 		page.Section("")
 		page.Line("%s: %s", source.Name, source.Credit)
@@ -79,17 +73,11 @@ func ImportOf(r *router.Router, inUse, path string) (Import, *Page) {
 	}
 	page := &Page{}
 	page.Line("Stored %s: %s, dated %s. %s", view.Name, count(view.Rows, "row"), view.Date, bands(&r.Edition.Bands))
-	page.Line(
-		"It covers %d of your %s: %s",
-		len(view.Covered),
-		count(len(r.Endpoints), "model"),
-		listOr(view.Covered, "none"),
-	)
+	models := count(len(r.Endpoints), "model")
+	page.Line("It covers %d of your %s: %s", len(view.Covered), models, listOr(view.Covered, "none"))
 	if inUse == view.Name {
-		page.Line(
-			"It is now the edition in use, so no other model is picked unless it has an override. To undo that, delete %s.",
-			path,
-		)
+		const effect = "It is now the edition in use, so no other model is picked unless it has an override."
+		page.Line("%s To undo that, delete %s.", effect, path)
 	} else {
 		page.Line(`To use it, set "capabilitySource": %q in model-router.json.`, view.Name)
 	}

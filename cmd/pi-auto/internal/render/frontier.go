@@ -35,21 +35,21 @@ type FrontierPoint struct {
 // FrontierOf lists a router's points, the cheapest first.
 func FrontierOf(r *router.Router, now time.Time, thinking model.Level) *Frontier {
 	view := &Frontier{
-		r.Edition.Name,
-		r.Edition.Unit(),
-		r.Edition.Source.Credit,
-		make([]FrontierPoint, len(r.Points)),
-		r.Skipped(),
-		r,
+		Source:  r.Edition.Name,
+		Unit:    r.Edition.Unit(),
+		Credit:  r.Edition.Source.Credit,
+		Points:  make([]FrontierPoint, len(r.Points)),
+		Skipped: r.Skipped(),
+		router:  r,
 	}
 	front := r.Frontier(now)
 	for i, point := range r.Points {
 		view.Points[i] = FrontierPoint{
-			conversation.PricedOf(point.Route(thinking), now),
-			point.Canonical,
-			slices.Contains(front, point),
-			point.Basis,
-			point.Override.CostTier.String(),
+			Priced:     conversation.PricedOf(point.Route(thinking), now),
+			Canonical:  point.Canonical,
+			OnFrontier: slices.Contains(front, point),
+			Basis:      point.Basis,
+			CostTier:   point.Override.CostTier.String(),
 		}
 	}
 	slices.SortStableFunc(view.Points, func(a, b FrontierPoint) int {
