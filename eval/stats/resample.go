@@ -12,13 +12,17 @@ import (
 
 const resamples = 1000
 
+// FewestUnits is how many it takes to give an interval. Fewer all fall on one side by chance too often:
+// two do so half of the time.
+const FewestUnits = 5
+
 // A sampler draws the same resamples of some units every time it is asked.
 type sampler struct{ units int }
 
 // each calls visit with how often each unit was drawn, once for each resample.
-// One unit gives no resamples, and so no intervals.
+// Too few units give no resamples, and so no intervals.
 func (s sampler) each(visit func(weights []float64)) {
-	if s.units < 2 {
+	if s.units < FewestUnits {
 		return
 	}
 	random := rand.New(rand.NewPCG(1, 1))
