@@ -32,6 +32,9 @@ type Report struct {
 	Slopes []AtSlope  `json:"slopes"`
 	Hull   stats.Hull `json:"hull"`
 	Breakdown
+	Used Used `json:"used"`
+	// CapsContext says that the config gives large contexts to a weaker model, which the estimate flatters.
+	CapsContext bool `json:"-"`
 	// Warnings are for the command to show, with its own.
 	Warnings []string `json:"-"`
 
@@ -66,12 +69,14 @@ func (p *Replay) Report(withTrace bool) (*Report, error) {
 	jobs := []func(){
 		func() { report.Policies, report.Hull = stats.Compare(p.contenders(routed)) },
 		func() { report.Cautious = p.JudgeCautiously("router", routed) },
+		func() { report.Used = p.used(routed) },
 		func() { report.Breakdown = p.breakdown(routed) },
 		func() { report.Slopes = p.AtOtherSlopes("router", routed) },
 	}
 	parallel.Each(len(jobs), func(_ *struct{}, i int) { jobs[i]() })
 
 	report.Verdict = Verdict(report.Router(), report.Cautious, report.Slopes)
+	report.CapsContext = p.router.Config.ContextCap != nil
 	if count := report.UnpricedRequests; count > 0 {
 		const advice = "which its cost leaves out; set priceBlended for them"
 		warning := fmt.Sprintf("the router sends %d requests to models with no known price, %s", count, advice)
