@@ -23,93 +23,61 @@ type Replay struct {
 // EvalPage shows a replay: the answers in words first, then the figures.
 func EvalPage(report *Replay) *Page {
 	page := &Page{}
-	own := report.Router()
-	paid := fmt.Sprintf("You paid %s for %s in %s of %s", dollars(figure.Figure(report.Recorded.Cost)),
-		count(report.Requests, "request"), count(report.Turns, "turn"), count(report.Sessions, "session"))
-	if report.Recorded.Other > 0 {
-		paid += ", and " + dollars(figure.Figure(report.Recorded.Other)) + " for compaction and side calls"
-	}
-	page.Line("%s.", paid)
-	page.Line(
-		"The router would have cost an estimated %s, at an estimated quality of %s.",
-		dollars(own.Cost),
-		number(own.Quality, "%.1f"),
-	)
-	page.Line("%s", verdict(own, estimated))
-	if single, found := asGoodForLess(report.Policies, own); found {
-		page.Line("One fixed model would have done as well for less: %s, %s at an estimated %s.",
-			strings.TrimPrefix(single.Name, "fixed:"), dollars(single.Cost), number(single.Quality, "%.1f"))
-	}
-	addSlopes(page, own, report.Slopes)
-	if report.Tuning == nil && own.Verdict() != stats.Pays {
-		page.Line("`pi-auto eval --tune` looks for a config that does better.")
-	}
-
-	addPolicies(page, report.Policies, "est. cost", "est. quality")
-	page.Line(
-		"Overpay is cost over that of the cheapest mix of fixed models with the same quality; ~ is inside the noise.",
-	)
-	page.Line("%s", report.Note)
-	if recorded, _ := stats.Find(report.Policies, "as-recorded"); report.Recorded.Repriced > 0 && recorded.Cost.Known() {
-		page.Line(
-			"Check: as-recorded is %+.1f%% from the recorded tokens at the same rates (%s). Scores: %s.",
-			100*(float64(recorded.Cost)/report.Recorded.Repriced-1),
-			dollars(figure.Figure(report.Recorded.Repriced)),
-			report.Source,
-		)
-	}
-	addBreakdown(page, report)
-	if report.Tuning != nil {
-		addTuning(page, report.Tuning, own)
-	}
+	addAnswers(page, report)
+	addEvidence(page, report)
 	return page
 }
 
-// What a replay and a set of outcomes hold equal.
-const estimated, measured = "estimated quality", "resolve rate"
-
-func verdict(policy stats.Policy, measure string) string {
-	gap := 100 * math.Abs(float64(policy.Overpay)-1)
-	baseline := "the cheapest mix of fixed models with the same " + measure
-	switch policy.Verdict() {
-	case stats.Pays:
-		return fmt.Sprintf("Routing pays: it costs %.0f%% less than %s.", gap, baseline)
-	case stats.DoesNotPay:
-		return fmt.Sprintf("Routing does not pay here: it costs %.0f%% more than %s.", gap, baseline)
-	case stats.InsideNoise:
-		return fmt.Sprintf("No clear difference from %s: overpay %s.", baseline, overpay(policy))
+// addEvidence is all that follows the first screen.
+func addEvidence(page *Page, report *Replay) {
+	page.Prose("Against always using one model")
+	addFixed(page, report)
+	addEstimates(page, report)
+	addMethod(page, report)
+	addBreakdown(page, report)
+	if report.Tuning != nil {
+		addTuning(page, report.Tuning, report.Router())
 	}
-	return "It cannot be compared with fixed models: a price is unknown, or no mix of them reaches its quality."
 }
 
-func asGoodForLess(policies []stats.Policy, own stats.Policy) (best stats.Policy, found bool) {
-	for _, policy := range policies {
-		if policy.Fixed && policy.Quality >= own.Quality && policy.Cost < own.Cost*0.995 &&
-			(!found || policy.Cost < best.Cost) {
-			best, found = policy, true
+// addEstimates gives only the overpay an interval. Those of cost and quality mostly show how sessions differ in
+// size, which is the same for every policy.
+func addEstimates(page *Page, report *Replay) {
+	const heading = "Estimated cost and quality of each policy"
+	table := page.Table(heading, "policy", ">cost", ">quality", ">overpay", ">95% range")
+	row := func(name string, policy stats.Policy) {
+		quality, ends := number(policy.Quality, "%.1f"), interval(policy.OverpayInterval, "%.2f")
+		table.Row(name, dollars(policy.Cost), quality, overpay(policy), ends)
+	}
+	for _, policy := range report.Policies {
+		row(policy.Name, policy)
+		if policy.Name == "router" && report.cautiousDiffers() {
+			row("router, cautious", report.Cautious)
 		}
 	}
-	return best, found
 }
 
-func addSlopes(page *Page, policy stats.Policy, slopes []eval.AtSlope) {
-	var results []string
-	outcome := "holds"
-	for _, at := range slopes {
-		results = append(results, fmt.Sprintf("%s at %g", overpay(at.Policy), at.Slope))
-		if at.Verdict != policy.Verdict() {
-			outcome = "changes"
-		}
+func addMethod(page *Page, report *Replay) {
+	own := report.Router()
+	page.Prose("")
+	page.Line("as-recorded is the models you used, router is pi-auto, and fixed is one model for everything. " +
+		"random deals the router's models out blindly; hindsight knows in advance how long each turn will be.")
+	page.Line("Overpay is cost over that of the cheapest mix of fixed models with the same quality: " +
+		"below 1 is a gain. ~ marks one that could be chance.")
+	page.Line("%s The scores are from %s.", report.Note, report.Source)
+	if own.CostInterval[0].Known() && own.QualityInterval[0].Known() {
+		cost, quality := costInterval(own.CostInterval), interval(own.QualityInterval, "%.1f")
+		page.Line("The router's 95%% ranges are $%s for cost and %s for quality.", cost, quality)
 	}
-	page.Line("The verdict %s over the plausible range of --slope: overpay %s.", outcome, strings.Join(results, ", "))
-}
-
-func overpay(policy stats.Policy) string {
-	onHull := policy.Fixed && math.Abs(float64(policy.Overpay)-1) < 1e-6
-	if policy.Verdict() == stats.InsideNoise && !onHull {
-		return number(policy.Overpay, "~%.2f")
+	if !changesWithSlope(own, report.Slopes) && own.Overpay.Known() {
+		addSlopes(page, own, report.Slopes)
 	}
-	return number(policy.Overpay, "%.2f")
+	if repriced := figure.Figure(report.Recorded.Repriced); repriced > 0 && report.usedCost().Known() {
+		const check = "Check: at the same prices, your recorded tokens come to %s. " +
+			"as-recorded, which has the replay's model of the cache, is %s from that."
+		gap := math.Abs(float64(report.usedCost()/repriced - 1))
+		page.Line(check, dollars(repriced), number(figure.Figure(100*gap), "%.1f%%"))
+	}
 }
 
 func interval(ends stats.Interval, format string) string {
@@ -129,39 +97,26 @@ func costInterval(ends stats.Interval) string {
 func addPolicies(page *Page, policies []stats.Policy, costName, qualityName string) {
 	table := page.Table("", "policy", ">"+costName, ">95%", ">"+qualityName, ">95%", ">overpay", ">95%")
 	for _, policy := range policies {
-		table.Row(
-			policy.Name,
-			dollars(policy.Cost),
-			costInterval(policy.CostInterval),
-			number(
-				policy.Quality,
-				"%.1f",
-			),
-			interval(policy.QualityInterval, "%.1f"),
-			overpay(policy),
-			interval(policy.OverpayInterval, "%.2f"),
-		)
+		cost, costEnds := dollars(policy.Cost), costInterval(policy.CostInterval)
+		quality, qualityEnds := number(policy.Quality, "%.1f"), interval(policy.QualityInterval, "%.1f")
+		overpayEnds := interval(policy.OverpayInterval, "%.2f")
+		table.Row(policy.Name, cost, costEnds, quality, qualityEnds, overpay(policy), overpayEnds)
 	}
 }
 
 func addBreakdown(page *Page, report *Replay) {
-	percent := func(share eval.Share) string {
-		return fmt.Sprintf("%.0f%%", 100*float64(share.Requests)/float64(report.Requests))
-	}
 	table := page.Table("", "the router's models", ">requests", ">est. cost")
 	for _, share := range report.Models {
-		table.Row(share.Name, percent(share), dollars(figure.Figure(share.Cost)))
+		table.Row(share.Name, report.percentOf(share.Requests), dollars(figure.Figure(share.Cost)))
 	}
 	var modes []string
 	for _, share := range report.Modes {
-		modes = append(modes, share.Name+" "+percent(share))
+		modes = append(modes, share.Name+" "+report.percentOf(share.Requests))
 	}
-	page.Line(
-		"Modes: %s. Switches: %d, costing an estimated %s in cache writes.",
-		strings.Join(modes, ", "),
-		report.Switches,
-		dollars(figure.Figure(report.SwitchCost)),
-	)
+	page.Prose("")
+	page.Line("Modes: %s.", strings.Join(modes, ", "))
+	cacheWrites := dollars(figure.Figure(report.SwitchCost))
+	page.Line("Switches: %d, costing an estimated %s in cache writes.", report.Switches, cacheWrites)
 	table = page.Table("", "the router's dearest turns", ">requests", ">est. cost")
 	for _, turn := range report.DearestTurns {
 		table.Row(turn.File+":"+strconv.Itoa(turn.Line), strconv.Itoa(turn.Requests), dollars(figure.Figure(turn.Cost)))

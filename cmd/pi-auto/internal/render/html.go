@@ -18,19 +18,25 @@ import (
 //go:embed page.html
 var pageTemplate string
 
+// A document shows its Lead, then a plot with its Caption, then its Page.
 type document struct {
-	Headline, Caption string
-	Tone              stats.Verdict
-	Plot              template.HTML
-	Page              *Page
+	Headline, Caption    string
+	Tone                 stats.Verdict
+	WidePlot, NarrowPlot template.HTML
+	Lead, Page           *Page
 }
 
 func (d document) html(plot *chart.Chart) ([]byte, error) {
-	svg, err := plot.SVG()
+	// One drawing, scaled down to a phone, would have text too small to read.
+	wide, err := plot.SVG(chart.Wide)
 	if err != nil {
 		return nil, err
 	}
-	d.Plot = template.HTML(svg) // the chart escapes its own text
+	narrow, err := plot.SVG(chart.Narrow)
+	if err != nil {
+		return nil, err
+	}
+	d.WidePlot, d.NarrowPlot = template.HTML(wide), template.HTML(narrow) // the chart escapes its own text
 	page, err := template.New("page").Funcs(template.FuncMap{"clean": Clean}).Parse(pageTemplate)
 	if err != nil {
 		return nil, err
@@ -42,15 +48,16 @@ func (d document) html(plot *chart.Chart) ([]byte, error) {
 
 // EvalHTML returns a replay as one self-contained page.
 func EvalHTML(report *Replay) ([]byte, error) {
-	own := report.Router()
 	plot := policyChart(report.Policies, report.Hull, "estimated cost, $ (log scale)", "estimated quality")
 	doc := document{
-		Headline: verdict(own, estimated),
-		Tone:     own.Verdict(),
-		Page:     EvalPage(report),
-		Caption: "Routing pays where a policy lies in the green area, above and left of the fixed models. " +
-			"Costs and quality are estimates.",
+		Headline: report.headline(),
+		Lead:     &Page{},
+		Page:     &Page{},
+		Caption: "The red dot is pi-auto. In the green area, above and left of the fixed models, " +
+			"a policy gets more for its money than they do. Costs and quality are estimates.",
 	}
+	addAnswers(doc.Lead, report)
+	addEvidence(doc.Page, report)
 	if t := report.Tuning; t != nil {
 		curve := chart.Line{Name: "tuned, on held-out sessions", Color: chart.Green, Dashed: true}
 		for _, point := range t.Curve {
@@ -58,8 +65,8 @@ func EvalHTML(report *Replay) ([]byte, error) {
 		}
 		plot.Lines = append(plot.Lines, curve)
 		if t.Finding == tune.Proposed {
-			doc.Headline, doc.Tone = "Once tuned, "+strings.ToLower(verdict(*t.HeldOut, estimated)), t.HeldOut.Verdict()
-			doc.Caption = "The config in force has an overpay of " + overpay(own) + ". " + doc.Caption
+			cost, quality := dollars(t.HeldOut.Cost), number(t.HeldOut.Quality, "%.1f")
+			doc.Headline += " Once tuned: " + cost + ", at a quality of " + quality + "."
 		}
 	}
 	return doc.html(plot)
@@ -69,7 +76,7 @@ func EvalHTML(report *Replay) ([]byte, error) {
 func OutcomesHTML(report *outcomes.Report) ([]byte, error) {
 	return document{
 		Headline: verdict(report.Policies[0], measured), Tone: report.Verdict, Page: OutcomesPage(report),
-		Caption: "Routing pays where a policy lies in the green area, above and left of the fixed points.",
+		Caption: "In the green area, above and left of the fixed points, a policy gets more for its money than they do.",
 	}.html(policyChart(report.Policies, report.Hull, "mean cost of a task, $ (log scale)", "% of tasks resolved"))
 }
 

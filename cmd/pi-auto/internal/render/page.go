@@ -9,12 +9,11 @@ import (
 	"unicode"
 
 	"github.com/dustin/go-humanize/english"
-
-	"pi-auto/internal/figure"
-
 	"github.com/olekukonko/tablewriter"
 	"github.com/olekukonko/tablewriter/renderer"
 	"github.com/olekukonko/tablewriter/tw"
+
+	"pi-auto/internal/figure"
 )
 
 // Clean escapes the characters that a terminal would act on rather than show.
@@ -43,6 +42,8 @@ type Block struct {
 	Heading string
 	Lines   []string
 	Table   *Table
+	// prose is wrapped to fit a terminal. Other lines stay whole, for scripts and for copying.
+	prose bool
 }
 
 // A Table has a header and rows. A column whose name starts with ">" is aligned to the right.
@@ -72,6 +73,11 @@ func (p *Page) Line(format string, args ...any) {
 // Section starts a new paragraph, under a heading if one is given.
 func (p *Page) Section(heading string) { p.Blocks = append(p.Blocks, Block{Heading: heading}) }
 
+// Prose is Section for sentences, which a terminal shows wrapped.
+func (p *Page) Prose(heading string) {
+	p.Blocks = append(p.Blocks, Block{Heading: heading, prose: true})
+}
+
 // Table adds a table and returns it, to be filled.
 func (p *Page) Table(heading string, header ...string) *Table {
 	table := &Table{Header: header}
@@ -90,7 +96,10 @@ func (p *Page) String() string {
 			out.WriteString(Clean(block.Heading) + "\n")
 		}
 		for _, line := range block.Lines {
-			out.WriteString(Clean(line) + "\n")
+			if line = Clean(line); block.prose {
+				line = wrap(line, block.Heading != "")
+			}
+			out.WriteString(line + "\n")
 		}
 		if block.Table != nil {
 			block.Table.writeTo(&out)
@@ -108,16 +117,11 @@ func (t *Table) writeTo(out *strings.Builder) {
 		}
 	}
 	var drawn strings.Builder
-	table := tablewriter.NewTable(
-		&drawn,
-		tablewriter.WithRenderer(
-			renderer.NewBlueprint(
-				tw.Rendition{Borders: tw.BorderNone, Settings: tw.Settings{Separators: tw.SeparatorsNone, Lines: tw.LinesNone}},
-			),
-		),
-		tablewriter.WithHeaderAutoFormat(
-			tw.Off,
-		),
+	noRules := tw.Settings{Separators: tw.SeparatorsNone, Lines: tw.LinesNone}
+	bare := renderer.NewBlueprint(tw.Rendition{Borders: tw.BorderNone, Settings: noRules})
+	table := tablewriter.NewTable(&drawn,
+		tablewriter.WithRenderer(bare),
+		tablewriter.WithHeaderAutoFormat(tw.Off),
 		tablewriter.WithRowAutoWrap(tw.WrapNone),
 		tablewriter.WithAlignment(alignment),
 	)

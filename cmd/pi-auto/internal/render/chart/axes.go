@@ -6,10 +6,13 @@ import (
 	"gonum.org/v1/plot/vg"
 )
 
-// axes hold the range in view, X as its base-10 logarithm.
-type axes struct{ low, high XY }
+// axes hold the range in view, X as its base-10 logarithm, and the part of the canvas that shows it.
+type axes struct {
+	low, high XY
+	frame     vg.Rectangle
+}
 
-func axesFor(marks []Mark) axes {
+func axesFor(marks []Mark, frame vg.Rectangle) axes {
 	low, high := XY{math.Inf(1), math.Inf(1)}, XY{math.Inf(-1), math.Inf(-1)}
 	for _, mark := range marks {
 		low.Y, high.Y = min(low.Y, mark.Y), max(high.Y, mark.Y)
@@ -24,16 +27,16 @@ func axesFor(marks []Mark) axes {
 		low.Y, high.Y = 0, 100
 	}
 	margin := XY{max(0.1*(high.X-low.X), 0.12), max(0.08*(high.Y-low.Y), 1)}
-	return axes{XY{low.X - margin.X, low.Y - margin.Y}, XY{high.X + margin.X, high.Y + margin.Y}}
+	return axes{XY{low.X - margin.X, low.Y - margin.Y}, XY{high.X + margin.X, high.Y + margin.Y}, frame}
 }
 
 // at returns a place on the canvas. A cost of zero lies on the left edge.
 func (a axes) at(place XY) vg.Point {
 	share := func(value, low, high float64) vg.Length { return vg.Length(min(max((value-low)/(high-low), 0), 1)) }
-	size := frame.Size()
-	return frame.Min.Add(
-		vg.Point{X: size.X * share(math.Log10(place.X), a.low.X, a.high.X), Y: size.Y * share(place.Y, a.low.Y, a.high.Y)},
-	)
+	size := a.frame.Size()
+	across := share(math.Log10(place.X), a.low.X, a.high.X)
+	up := share(place.Y, a.low.Y, a.high.Y)
+	return a.frame.Min.Add(vg.Point{X: size.X * across, Y: size.Y * up})
 }
 
 func (a axes) xTicks() (ticks []float64) {

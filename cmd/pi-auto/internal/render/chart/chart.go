@@ -59,12 +59,22 @@ type Chart struct {
 	Rules map[string]float64
 }
 
-const (
-	width, height = 720, 400
-	textSize      = 10
+// A Size is that of a drawing, in points.
+type Size struct{ width, height vg.Length }
+
+// The sizes, for a desktop and for a phone.
+var (
+	Wide   = Size{720, 400}
+	Narrow = Size{320, 340}
 )
 
-var frame = vg.Rectangle{Min: vg.Point{X: 44, Y: 36}, Max: vg.Point{X: width - 8, Y: height - 22}}
+const textSize, legendRow = 10, 13
+
+// frame leaves room for the axes, and above it for a legend.
+func (s Size) frame(legendRows int) vg.Rectangle {
+	top := s.height - 9 - legendRow*vg.Length(legendRows)
+	return vg.Rectangle{Min: vg.Point{X: 44, Y: 36}, Max: vg.Point{X: s.width - 8, Y: top}}
+}
 
 type drawing struct {
 	*vgsvg.Canvas
@@ -73,16 +83,16 @@ type drawing struct {
 }
 
 // SVG returns an <svg> element.
-func (c *Chart) SVG() (string, error) {
+func (c *Chart) SVG(size Size) (string, error) {
 	typeface, err := opentype.Parse(liberationsansregular.TTF)
 	if err != nil {
 		return "", err
 	}
 	marks := slices.DeleteFunc(slices.Clone(c.Marks), func(mark Mark) bool { return !mark.finite() })
 	d := &drawing{
-		vgsvg.New(width, height),
+		vgsvg.New(size.width, size.height),
 		font.Face{Font: font.Font{Typeface: "Liberation", Variant: "Sans", Size: textSize}, Face: typeface},
-		axesFor(marks),
+		axesFor(marks, size.frame(len(c.Lines))),
 	}
 
 	paths := make([][]vg.Point, len(c.Lines))
@@ -93,12 +103,11 @@ func (c *Chart) SVG() (string, error) {
 	}
 	d.grid(c.XName, c.YName)
 	taken := d.rules(c.Rules)
-	legend := vg.Point{X: frame.Min.X, Y: frame.Max.Y + 8}
 	for i, line := range c.Lines {
 		d.stroke(line.Color, 1.2, line.Dashed, paths[i]...)
+		legend := vg.Point{X: d.frame.Min.X, Y: d.frame.Max.Y + 8 + legendRow*vg.Length(i)}
 		d.stroke(line.Color, 1.2, line.Dashed, legend.Add(vg.Point{Y: 3}), legend.Add(vg.Point{X: 22, Y: 3}))
 		d.text(line.Color, legend.Add(vg.Point{X: 26}), line.Name)
-		legend.X += 46 + d.face.Width(line.Name)
 	}
 	d.marks(marks, taken, slices.Concat(paths...))
 
@@ -135,17 +144,10 @@ func pathThrough(points []vg.Point) (path vg.Path) {
 func (d *drawing) shadeAbove(line []vg.Point) {
 	first, last := line[0], line[len(line)-1]
 	d.SetColor(shadeColor)
-	d.Fill(pathThrough(append(
-		slices.Clone(line),
-		vg.Point{
-			X: frame.Max.X,
-			Y: last.Y,
-		},
-		frame.Max,
-		vg.Point{X: frame.Min.X, Y: frame.Max.Y},
-		frame.Min,
-		vg.Point{X: first.X, Y: frame.Min.Y},
-	)))
+	rightEdge, bottomEdge := vg.Point{X: d.frame.Max.X, Y: last.Y}, vg.Point{X: first.X, Y: d.frame.Min.Y}
+	topLeft := vg.Point{X: d.frame.Min.X, Y: d.frame.Max.Y}
+	around := []vg.Point{rightEdge, d.frame.Max, topLeft, d.frame.Min, bottomEdge}
+	d.Fill(pathThrough(slices.Concat(line, around)))
 }
 
 func (d *drawing) stroke(ink color.Color, thickness vg.Length, dashed bool, points ...vg.Point) {
@@ -167,20 +169,25 @@ func (d *drawing) text(ink color.Color, at vg.Point, text string) {
 
 func (d *drawing) grid(xName, yName string) {
 	name := func(value float64) string { return strconv.FormatFloat(value, 'g', 6, 64) }
+	var free vg.Length
 	for _, value := range d.xTicks() {
-		x := d.at(XY{X: value}).X
-		d.stroke(gridColor, 0.5, false, vg.Point{X: x, Y: frame.Min.Y}, vg.Point{X: x, Y: frame.Max.Y})
-		d.text(Grey, vg.Point{X: x - d.face.Width(name(value))/2, Y: frame.Min.Y - 13}, name(value))
+		x, half := d.at(XY{X: value}).X, d.face.Width(name(value))/2
+		d.stroke(gridColor, 0.5, false, vg.Point{X: x, Y: d.frame.Min.Y}, vg.Point{X: x, Y: d.frame.Max.Y})
+		// A number is left out where it would touch the one before, or run off the canvas.
+		if edge, _ := d.Size(); x-half >= free && x+half <= edge {
+			d.text(Grey, vg.Point{X: x - half, Y: d.frame.Min.Y - 13}, name(value))
+			free = x + half + textSize/2
+		}
 	}
 	for _, value := range d.yTicks() {
 		y := d.at(XY{Y: value}).Y
-		d.stroke(gridColor, 0.5, false, vg.Point{X: frame.Min.X, Y: y}, vg.Point{X: frame.Max.X, Y: y})
-		d.text(Grey, vg.Point{X: frame.Min.X - 5 - d.face.Width(name(value)), Y: y - 3}, name(value))
+		d.stroke(gridColor, 0.5, false, vg.Point{X: d.frame.Min.X, Y: y}, vg.Point{X: d.frame.Max.X, Y: y})
+		d.text(Grey, vg.Point{X: d.frame.Min.X - 5 - d.face.Width(name(value)), Y: y - 3}, name(value))
 	}
-	d.text(Grey, vg.Point{X: (frame.Min.X + frame.Max.X - d.face.Width(xName)) / 2, Y: 5}, xName)
+	d.text(Grey, vg.Point{X: (d.frame.Min.X + d.frame.Max.X - d.face.Width(xName)) / 2, Y: 5}, xName)
 	d.Push()
 	d.Rotate(math.Pi / 2)
-	d.text(Grey, vg.Point{X: (frame.Min.Y + frame.Max.Y - d.face.Width(yName)) / 2, Y: -12}, yName)
+	d.text(Grey, vg.Point{X: (d.frame.Min.Y + d.frame.Max.Y - d.face.Width(yName)) / 2, Y: -12}, yName)
 	d.Pop()
 }
 
@@ -188,9 +195,9 @@ func (d *drawing) grid(xName, yName string) {
 func (d *drawing) rules(rules map[string]float64) (taken []vg.Rectangle) {
 	for _, name := range slices.Sorted(maps.Keys(rules)) {
 		y := d.at(XY{Y: rules[name]}).Y
-		box := d.box(vg.Point{X: frame.Min.X + 3, Y: y + 1}, name)
-		if y > frame.Min.Y && box.Max.Y < frame.Max.Y {
-			d.stroke(Pale, 0.8, true, vg.Point{X: frame.Min.X, Y: y}, vg.Point{X: frame.Max.X, Y: y})
+		box := d.box(vg.Point{X: d.frame.Min.X + 3, Y: y + 1}, name)
+		if y > d.frame.Min.Y && box.Max.Y < d.frame.Max.Y {
+			d.stroke(Pale, 0.8, true, vg.Point{X: d.frame.Min.X, Y: y}, vg.Point{X: d.frame.Max.X, Y: y})
 			if !collides(box, taken) {
 				d.label(Grey, box, name)
 				taken = append(taken, box)

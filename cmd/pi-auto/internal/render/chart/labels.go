@@ -33,19 +33,15 @@ func (d *drawing) marks(marks []Mark, taken []vg.Rectangle, lines []vg.Point) {
 		if mark.Label == "" {
 			lines = append(lines, at)
 		} else {
-			taken = append(
-				taken,
-				vg.Rectangle{Min: at.Sub(vg.Point{X: radius, Y: radius}), Max: at.Add(vg.Point{X: radius, Y: radius})},
-			)
+			reach := vg.Point{X: radius, Y: radius}
+			taken = append(taken, vg.Rectangle{Min: at.Sub(reach), Max: at.Add(reach)})
 		}
 	}
 	for _, mark := range slices.Backward(marks) {
 		if mark.Label == "" {
 			break
 		}
-		if runes := []rune(mark.Label); len(runes) > longestLabel {
-			mark.Label = string(runes[:longestLabel-1]) + "…"
-		}
+		mark.Label = shortened(mark.Label)
 		at := d.at(mark.XY)
 		if box, anchor, found := d.place(at, mark.Label, taken, lines); found {
 			taken = append(taken, box)
@@ -58,6 +54,15 @@ func (d *drawing) marks(marks []Mark, taken []vg.Rectangle, lines []vg.Point) {
 			d.label(mark.Color, box, mark.Label)
 		}
 	}
+}
+
+// shortened drops the middle of a long label, since the variants of one model differ at the end.
+func shortened(label string) string {
+	runes := []rune(label)
+	if len(runes) <= longestLabel {
+		return label
+	}
+	return string(runes[:longestLabel/2-1]) + "…" + string(runes[len(runes)-longestLabel/2:])
 }
 
 // place tries rings around a dot. It never covers a label or labelled dot, and
@@ -76,16 +81,14 @@ func (d *drawing) place(
 			tip := at.Add(vg.Point{X: vg.Length(distance * cos), Y: vg.Length(distance * sin)})
 			side := func(lean float64) vg.Length { return vg.Length(1-min(max(3*lean, -1), 1)) / 2 }
 			box := d.box(tip.Sub(vg.Point{X: size.X * side(cos), Y: size.Y * side(sin)}), text)
-			inside := box.Min.X >= frame.Min.X && box.Min.Y >= frame.Min.Y && box.Max.X <= frame.Max.X &&
-				box.Max.Y <= frame.Max.Y
+			inside := box.Min.X >= d.frame.Min.X && box.Min.Y >= d.frame.Min.Y && box.Max.X <= d.frame.Max.X &&
+				box.Max.Y <= d.frame.Max.Y
 			if !inside || collides(box, taken) {
 				continue
 			}
 			price := distance
-			if slices.ContainsFunc(
-				lines,
-				func(point vg.Point) bool { return overlap(box, vg.Rectangle{Min: point, Max: point}) },
-			) {
+			covered := func(point vg.Point) bool { return overlap(box, vg.Rectangle{Min: point, Max: point}) }
+			if slices.ContainsFunc(lines, covered) {
 				price += crossingPenalty
 			}
 			if price < least {

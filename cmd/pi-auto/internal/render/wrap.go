@@ -1,0 +1,26 @@
+package render
+
+import (
+	"strings"
+
+	"github.com/olekukonko/tablewriter/pkg/twwidth"
+)
+
+const proseColumns = 80
+
+// wrap breaks a line between words. A word that is too long stays whole, so that a name can be copied.
+func wrap(line string, indented bool) string {
+	indent := ""
+	if indented {
+		indent = "  "
+	}
+	var lines []string
+	for word := range strings.SplitSeq(line, " ") {
+		if last := len(lines) - 1; last >= 0 && twwidth.Width(lines[last]+" "+word) <= proseColumns {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, indent+word)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
