@@ -3,6 +3,8 @@ package main
 import (
 	"strings"
 	"testing"
+
+	"pi-auto/internal/testkit"
 )
 
 // These tests hold each command's whole output to the files in testdata/golden.
@@ -70,11 +72,18 @@ func TestGoldenDatasets(t *testing.T) {
 }
 
 func TestGoldenEval(t *testing.T) {
-	for name, config := range map[string]string{"eval-pays": "by-escalation.json", "eval-loses": "by-signals.json"} {
-		s := newSandbox(t, config)
-		s.showsBoth(name, "eval", "sessions", "--html="+name+".html")
+	shows := func(s *sandbox, name, sessions, verdict string) {
+		s.showsBoth(name, "eval", sessions, "--html="+name+".html")
 		s.wrote(name + ".html")
+		// So that -update cannot turn a case into its opposite.
+		testkit.Mentions(t, s.succeed("eval", sessions), verdict)
 	}
+	s := newSandbox(t, "by-length.json")
+	shows(s, "eval-pays", s.writeSessions(short, long), "Routing pays")
+	s.config = "by-signals.json"
+	shows(s, "eval-loses", "sessions", "Routing does not pay")
+	s.config = "by-context.json"
+	s.shows("eval-doubted.txt", "eval", s.writeSwellingSessions(100_000))
 }
 
 func TestGoldenEvalOfOneDayWithItsTrace(t *testing.T) {
@@ -99,7 +108,6 @@ func TestGoldenTuning(t *testing.T) {
 
 func TestGoldenSmallReplay(t *testing.T) {
 	s := newSandbox(t, "by-length.json")
-	s.shows("small-pays.txt", "eval", s.writeSessions(short, long))
 	s.shows("small-loses.txt", "eval", s.writeSessions(long, short))
 	s.shows("tune-too-few.txt", "eval", s.writeSessions(long, short), "--tune")
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,12 +13,15 @@ import (
 // Lengths of prompts that by-length.json sends to the weaker and to the stronger model.
 const short, long = 10, 2_000
 
-// writeSessions writes two like sessions on orbit/top and returns their folder. Each has an easy turn of 7 requests
+// Six sessions are enough for an interval, and too few to tune.
+var sixSessions = []string{"a", "b", "c", "d", "e", "f"}
+
+// writeSessions writes six like sessions on orbit/top and returns their folder. Each has an easy turn of 7 requests
 // and, an hour later, a hard one of 35, with prompts of the given lengths. Every request has 10,000 tokens in and
 // 1,100 out, and was billed $0.10. A compaction of $0.25 ends the session. No cost comes to an exact half cent,
 // which CPUs could round either way.
 func (s *sandbox) writeSessions(easyPrompt, hardPrompt int) string {
-	for day, name := range []string{"a", "b"} {
+	for day, name := range sixSessions {
 		session := madeup.NewSession(name, madeup.Morning.AddDate(0, 0, day), madeup.Pool()[3])
 		for _, turn := range []struct{ prompt, requests int }{{easyPrompt, 7}, {hardPrompt, 35}} {
 			session.Say("user", strings.Repeat("x", turn.prompt))
@@ -36,6 +40,22 @@ func (s *sandbox) writeSessions(easyPrompt, hardPrompt int) string {
 		s.write("small/"+name+".jsonl", session.String())
 	}
 	return "small"
+}
+
+// writeSwellingSessions writes six like sessions on orbit/top and returns their folder. Each is one turn of 35
+// requests. The context is 10,000 tokens until the 29th, which has 20,000, and the last six have the given size.
+func (s *sandbox) writeSwellingSessions(largest int) string {
+	for day, name := range sixSessions {
+		session := madeup.NewSession(name, madeup.Morning.AddDate(0, 0, day), madeup.Pool()[3]).Say("user", "go")
+		contexts := slices.Concat(slices.Repeat([]int{10_000}, 28), []int{20_000}, slices.Repeat([]int{largest}, 6))
+		cached := 0
+		for _, context := range contexts {
+			session.Reply(costs.Cached(context, cached, 1_100))
+			cached = context
+		}
+		s.write("swelling/"+name+".jsonl", session.String())
+	}
+	return "swelling"
 }
 
 // writeWarmSession writes a session whose large context is still cached on orbit/big, and returns its name.
