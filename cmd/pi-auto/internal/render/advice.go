@@ -43,7 +43,7 @@ func addTrade(page *Page, r *Replay) {
 	case cost == notKnown || quality == notKnown && cost != higher:
 		page.Line("Try pi-auto on a few tasks, and judge its work yourself.")
 	case quality == notKnown:
-		page.Line("Keep the models you used, unless their work falls short: they cost %s less.", money)
+		page.Line("Keep your models, unless their work falls short: they cost %s less.", money)
 		return
 	case quality == lower:
 		page.Line("Use pi-auto if saving %s is worth %s points of quality to you.", money, points)

@@ -122,13 +122,15 @@ func addCost(page *Page, r *Replay) {
 	}
 }
 
+// prices names what every replayed cost stands on.
+func (r *Replay) prices() string { return "today's prices" }
+
 func addPrices(page *Page, r *Replay) {
-	const prices = "today's prices"
 	if r.costChange() == notKnown {
-		page.Line("That is at %s.", prices)
+		page.Line("That is at %s.", r.prices())
 		return
 	}
-	page.Line("Both are replayed at %s, where your models come to %s.", prices, dollars(r.usedCost()))
+	page.Line("Both are replayed at %s, where your models come to %s.", r.prices(), dollars(r.usedCost()))
 }
 
 // lessOrMore words a ratio of two costs, to be followed by what the second is the cost of.
@@ -180,10 +182,10 @@ func addQuality(page *Page, r *Replay) {
 	}
 }
 
-// headline is the first screen in one sentence.
+// headline is the first screen in brief.
 func (r *Replay) headline() string {
 	own := r.Router().Cost
-	cost := "pi-auto would have cost an estimated " + dollars(own)
+	cost := "At " + r.prices() + ", pi-auto would have cost an estimated " + dollars(own)
 	switch {
 	case !own.Known():
 		cost = "What pi-auto would have cost is not known"
@@ -198,5 +200,5 @@ func (r *Replay) headline() string {
 		same:     ", at about the same estimated quality.",
 		higher:   ", at a higher estimated quality.",
 	}
-	return cost + quality[r.qualityChange()]
+	return "You paid " + dollars(figure.Figure(r.Recorded.Cost)) + ". " + cost + quality[r.qualityChange()]
 }

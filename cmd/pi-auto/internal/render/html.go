@@ -132,7 +132,7 @@ func (f *Frontier) HTML() ([]byte, error) {
 	}
 	return document{
 		Headline: "The cost-quality frontier of your pool in " + f.Source, Page: f.Page(),
-		Caption: "The router picks among the labelled points. Each pale one is beaten on both cost and quality.",
+		Caption: "The router picks among the blue points. Each pale one is beaten on both cost and quality.",
 	}.html(plot)
 }
 
