@@ -8,7 +8,7 @@ import (
 )
 
 // Used sets the router beside the models that really answered. Both qualities are of the same requests: those
-// that have a score under each. So a recorded model that the edition lacks narrows the comparison, and does not tilt it.
+// that have a score under each. So a model that the edition lacks narrows the comparison, and does not tilt it.
 type Used struct {
 	// Unscored and Unpriced count the requests whose recorded model has no score, or no known price.
 	Unscored int `json:"unscored"`

@@ -50,7 +50,8 @@ func addTrade(page *Page, r *Replay) {
 		usedQuality := r.Router().Quality - r.qualityGain()
 		single, found := cheapestFixed(r.Policies, usedQuality-sameQuality)
 		if found && single.Cost < r.usedCost()*(1-sameCost) {
-			page.Line("If not, %s keeps about your quality for an estimated %s.", modelOf(single), dollars(single.Cost))
+			const otherwise = "If not, %s keeps about your quality for an estimated %s."
+			page.Line(otherwise, modelOf(single), dollars(single.Cost))
 		}
 	case cost == higher:
 		page.Line("Use pi-auto if %s points of quality are worth %s more to you.", points, money)

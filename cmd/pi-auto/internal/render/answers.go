@@ -93,7 +93,8 @@ func addBill(page *Page, r *Replay) {
 	work := count(r.Requests, "request") + " in " + count(r.Turns, "turn") + " of " + count(r.Sessions, "session")
 	page.Line("You paid %s for %s.", bill, work)
 	if r.Recorded.Other > 0 {
-		page.Line("Compaction and side calls, which are not compared, added %s.", dollars(figure.Figure(r.Recorded.Other)))
+		other := dollars(figure.Figure(r.Recorded.Other))
+		page.Line("Compaction and side calls, which are not compared, added %s.", other)
 	}
 	if unbilled := r.Recorded.Unpriced; unbilled > 0 {
 		page.Line("%s of the requests show no cost, as happens under a subscription.", r.percentOf(unbilled))
@@ -163,7 +164,8 @@ func addQuality(page *Page, r *Replay) {
 	case r.qualityChange() == notKnown:
 		page.Line("An estimated quality of %s out of 100, which cannot be compared with yours.", whole)
 	default:
-		page.Line("An estimated quality of %s out of 100: %s your models' %s.", own, qualityWords[r.qualityChange()], used)
+		relation := qualityWords[r.qualityChange()]
+		page.Line("An estimated quality of %s out of 100: %s your models' %s.", own, relation, used)
 	}
 	if drop := r.Router().Quality - r.Cautious.Quality; changeOf(drop, sameQuality) == higher {
 		page.Line("A cautious estimate, explained below, puts pi-auto %s points lower.", number(drop, "%.1f"))
@@ -177,8 +179,8 @@ func addQuality(page *Page, r *Replay) {
 		page.Line("Both figures are for the %s with scores. On all requests pi-auto gets %s.", compared, whole)
 	}
 	if r.CapsContext {
-		const flatters = "The estimate takes a large context to be no harder than a small one, which flatters this config"
-		page.Line("%s: its contextCap gives the largest ones to a weaker model.", flatters)
+		page.Line("The estimate takes a large context to be no harder than a small one, " +
+			"which flatters this config: its contextCap gives the largest ones to a weaker model.")
 	}
 }
 

@@ -119,7 +119,8 @@ func addBreakdown(page *Page, report *Replay) {
 	page.Line("Switches: %d, costing an estimated %s in cache writes.", report.Switches, cacheWrites)
 	table = page.Table("", "the router's dearest turns", ">requests", ">est. cost")
 	for _, turn := range report.DearestTurns {
-		table.Row(turn.File+":"+strconv.Itoa(turn.Line), strconv.Itoa(turn.Requests), dollars(figure.Figure(turn.Cost)))
+		place := turn.File + ":" + strconv.Itoa(turn.Line)
+		table.Row(place, strconv.Itoa(turn.Requests), dollars(figure.Figure(turn.Cost)))
 	}
 }
 

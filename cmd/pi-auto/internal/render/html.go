@@ -76,7 +76,7 @@ func EvalHTML(report *Replay) ([]byte, error) {
 func OutcomesHTML(report *outcomes.Report) ([]byte, error) {
 	return document{
 		Headline: verdict(report.Policies[0], measured), Tone: report.Verdict, Page: OutcomesPage(report),
-		Caption: "In the green area, above and left of the fixed points, a policy gets more for its money than they do.",
+		Caption: "In the green area, above and left of the fixed points, a policy gets more for its money.",
 	}.html(policyChart(report.Policies, report.Hull, "mean cost of a task, $ (log scale)", "% of tasks resolved"))
 }
 

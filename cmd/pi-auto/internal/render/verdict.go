@@ -78,11 +78,33 @@ func addFixed(page *Page, r *Replay) {
 // From this share of the requests on, a router with one model's results is that model by another name.
 const nearlyAll = 0.9
 
+// matchedModel returns that model, with the requests that the router gives it.
 func (r *Replay) matchedModel() (eval.Share, bool) {
-	own, most := r.Router(), r.Models[0]
-	fixed, found := stats.Find(r.Policies, "fixed:"+most.Name)
-	alike := changeOf(own.Cost/fixed.Cost-1, sameCost) == same && changeOf(own.Quality-fixed.Quality, sameQuality) == same
-	return most, found && alike && r.shareOf(most.Requests) >= nearlyAll
+	own := r.Router()
+	for _, fixed := range r.Policies {
+		cost, quality := changeOf(own.Cost/fixed.Cost-1, sameCost), changeOf(own.Quality-fixed.Quality, sameQuality)
+		if !fixed.Fixed || cost != same || quality != same {
+			continue
+		}
+		match := eval.Share{Name: modelOf(fixed)}
+		for _, share := range r.Models {
+			// A model with one score for all its efforts runs at whichever the session had.
+			if withoutEffort(share.Name) == withoutEffort(match.Name) {
+				match.Requests += share.Requests
+			}
+		}
+		if r.shareOf(match.Requests) >= nearlyAll {
+			return match, true
+		}
+	}
+	return eval.Share{}, false
+}
+
+func withoutEffort(route string) string {
+	if colon := strings.LastIndexByte(route, ':'); colon >= 0 {
+		return route[:colon]
+	}
+	return route
 }
 
 func modelOf(fixed stats.Policy) string { return strings.TrimPrefix(fixed.Name, "fixed:") }
