@@ -59,7 +59,7 @@ func (p *Replay) breakdown(n *Picks) Breakdown {
 		if previous = i; !s.counts {
 			return
 		}
-		cost := p.cost(s, route.Route, hit)
+		cost := p.cost(s, route, hit)
 		byRoute[n.numberAt[i]].Requests++
 		byRoute[n.numberAt[i]].Cost += cost
 		byTurn[s.turn] += cost
@@ -67,7 +67,7 @@ func (p *Replay) breakdown(n *Picks) Breakdown {
 			(n.at(before).Endpoint != route.Endpoint || n.at(before).Level != route.Level) {
 			left := costs.Cache{Tokens: p.steps[before].Usage.Prompt(), At: p.steps[before].Time}
 			b.Switches++
-			b.SwitchCost += cost - p.cost(s, route.Route, max(hit, left.Hit(s.Usage.Prompt(), s.Time, route.CacheLifetime)))
+			b.SwitchCost += cost - p.cost(s, route, max(hit, left.Hit(s.Usage.Prompt(), s.Time, route.CacheLifetime)))
 		}
 	})
 
@@ -130,7 +130,7 @@ func (p *Replay) trace(n *Picks, scores []float64) []TraceRow {
 				route.Level.String(),
 				route.ModeName(),
 				scores[i],
-				p.cost(s, route.Route, hit),
+				p.cost(s, route, hit),
 			})
 		}
 	})

@@ -52,11 +52,11 @@ func (p *Replay) turnOptions(n *Picks, hardness []float64) []turnOption {
 		if !s.counts {
 			return
 		}
-		option, cost := &options[s.turn], p.cost(s, route.Route, hit)
+		option, cost := &options[s.turn], p.cost(s, route, hit)
 		option.cost += cost
 		mixes[s.turn].add(route.Point, hardness[s.turn])
 		if !started[s.turn] {
-			started[s.turn], option.coldStart = true, p.cost(s, route.Route, 0)-cost
+			started[s.turn], option.coldStart = true, p.cost(s, route, 0)-cost
 		}
 	})
 	for i := range options {

@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"pi-auto/costs"
 	"pi-auto/eval/stats"
 	"pi-auto/model"
@@ -18,12 +20,15 @@ type Picks struct {
 	// A recording can name any number of models, so neither is found by a search.
 	numbers map[router.Route]int
 	caches  map[cacheKey]int
+	// cacheless is the replay's list.
+	cacheless []string
 }
 
 type picked struct {
 	router.Route
 	// cache is the same number for routes that share a cache.
-	cache int
+	cache     int
+	cacheless bool
 }
 
 // A cacheKey has no level where a change of level keeps the cache.
@@ -34,7 +39,7 @@ type cacheKey struct {
 
 func (p *Replay) newPicks() *Picks {
 	return &Picks{numberAt: make([]uint32, len(p.steps)), handedDown: make([]bool, len(p.turns)),
-		numbers: map[router.Route]int{}, caches: map[cacheKey]int{}}
+		numbers: map[router.Route]int{}, caches: map[cacheKey]int{}, cacheless: p.cacheless}
 }
 
 // reset readies the picks for another policy.
@@ -66,7 +71,7 @@ func (n *Picks) numberOf(route router.Route) int {
 		n.caches[key] = len(n.caches)
 	}
 	n.numbers[route] = len(n.routes)
-	n.routes = append(n.routes, picked{route, n.caches[key]})
+	n.routes = append(n.routes, picked{route, n.caches[key], slices.Contains(n.cacheless, route.Model.Provider)})
 	return len(n.routes) - 1
 }
 
@@ -90,10 +95,10 @@ func (p *Replay) walk(n *Picks, visit func(step int, route *picked, expectedHit 
 }
 
 // cost prices one request on a route.
-func (p *Replay) cost(s *step, route router.Route, expectedHit int) float64 {
+func (p *Replay) cost(s *step, route *picked, expectedHit int) float64 {
 	hit := int(float64(expectedHit)*s.hitShare + 0.5)
-	listed := route.Prices.Request(costs.Cached(s.Usage.Prompt(), hit, s.Usage.Output))
-	return listed * p.router.Appetite(route) / s.recordedAppetite * route.Factor(p.clock(s))
+	listed := route.Prices.Request(s.billed(route, costs.Cached(s.Usage.Prompt(), hit, s.Usage.Output)))
+	return listed * p.router.Appetite(route.Route) / s.recordedAppetite * route.Factor(p.clock(s))
 }
 
 // Tally adds up the cost and the estimated quality of some picks in each session.
@@ -110,7 +115,7 @@ func (p *Replay) tally(n *Picks, e *estimator) *stats.Tally {
 		if !s.counts {
 			return
 		}
-		t.Cost[s.session] += p.cost(s, route.Route, hit)
+		t.Cost[s.session] += p.cost(s, route, hit)
 		if !route.Priced {
 			t.Unpriced++
 		}

@@ -32,23 +32,11 @@ func (p *Replay) priceRecording() {
 		s.recordedAppetite = p.router.Appetite(route)
 	}
 
-	type use struct {
-		session int32
-		model   modelName
-	}
-	caches := map[use]bool{}
-	for i := range p.steps {
-		if s := &p.steps[i]; s.Usage.CacheRead+s.Usage.CacheWrite > 0 {
-			caches[use{s.session, s.Model}] = true
-		}
-	}
+	p.findRealMisses()
+
 	unknown := map[string]bool{}
-	p.walk(p.recorded, func(i int, route *picked, expected int) {
+	p.walk(p.recorded, func(i int, route *picked, _ int) {
 		s := &p.steps[i]
-		s.hitShare = 1
-		if expected > 0 && caches[use{s.session, s.Model}] {
-			s.hitShare = min(1, float64(s.Usage.CacheRead)/float64(expected))
-		}
 		if s.counts {
 			p.totals.Recorded.Repriced += route.Prices.Request(s.Usage) * route.Factor(p.clock(s))
 			if !route.Priced {

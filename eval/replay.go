@@ -39,6 +39,8 @@ type Replay struct {
 	recorded        *Picks
 	// baselines are the fixed policies, weakest first.
 	baselines []baseline
+	// cacheless are the providers that the recording shows to have no prompt cache.
+	cacheless []string
 	totals    Totals
 	warnings  []string
 }
@@ -56,7 +58,10 @@ type step struct {
 	hitShare float64
 	// recordedAppetite is that of the model that really answered.
 	recordedAppetite float64
-	session, turn    int32
+	// provider really answered. In this session it may have reported no cache reads or no cache writes.
+	provider          string
+	noReads, noWrites bool
+	session, turn     int32
 	// counts is false for a failure, a copy in a fork, or a date out of range.
 	// Such a step still moves the router's state and warms the cache.
 	counts bool
