@@ -63,7 +63,7 @@ func (p *Replay) breakdown(n *Picks) Breakdown {
 		byRoute[n.numberAt[i]].Requests++
 		byRoute[n.numberAt[i]].Cost += cost
 		byTurn[s.turn] += cost
-		if before >= 0 && p.steps[before].session == s.session &&
+		if before >= 0 && p.steps[before].log == s.log &&
 			(n.at(before).Endpoint != route.Endpoint || n.at(before).Level != route.Level) {
 			left := costs.Cache{Tokens: p.steps[before].Usage.Prompt(), At: p.steps[before].Time}
 			b.Switches++
@@ -111,7 +111,7 @@ func (p *Replay) dearest(byTurn []float64) []TurnCost {
 			dearest = slices.Insert(
 				dearest,
 				at,
-				TurnCost{p.sessions[t.session].file.Path, max(int(t.line), 1), int(t.counted), byTurn[i]},
+				TurnCost{p.logs[t.log].file.Path, max(int(t.line), 1), int(t.counted), byTurn[i]},
 			)
 			dearest = dearest[:min(len(dearest), dearestShown)]
 		}
@@ -124,7 +124,7 @@ func (p *Replay) trace(n *Picks, scores []float64) []TraceRow {
 	p.walk(n, func(i int, route *picked, hit int) {
 		if s := &p.steps[i]; s.counts {
 			rows = append(rows, TraceRow{
-				p.sessions[s.session].file.Path,
+				p.logs[s.log].file.Path,
 				int(s.Line),
 				route.Key,
 				route.Level.String(),

@@ -12,7 +12,7 @@ import (
 
 // A decider runs sessions through a router. It keeps its memory from one to the next.
 type decider struct {
-	// ignoreUser drops the pins and classifier verdicts of the recording.
+	// ignoreUser drops the pins and classifier verdicts of the recording, and the tiers of subagents.
 	ignoreUser bool
 	states     []router.State
 }
@@ -86,16 +86,26 @@ func (p *Replay) decide(
 	decided func(int, *router.Decision),
 ) error {
 	n.reset()
-	for i, span := range p.sessions {
-		err := d.run(routerOf(i), span.file.Replies, p.options.Zone, func(reply int, decision *router.Decision) {
-			n.set(span.first+reply, decision.Route)
-			if decision.Cause == router.HandedDown {
-				n.handedDown[p.steps[span.first+reply].turn] = true
-			}
-			if decided != nil {
-				decided(span.first+reply, decision)
-			}
-		})
+	for i := range p.logs {
+		log := &p.logs[i]
+		var err error
+		if r := routerOf(log.session); log.launch != nil && !d.ignoreUser {
+			err = p.dispatch(r, log, n)
+		} else {
+			err = d.run(r, log.file.Replies, p.options.Zone, func(reply int, decision *router.Decision) {
+				if reply < log.copied {
+					return
+				}
+				step := log.first + reply - log.copied
+				n.set(step, decision.Route)
+				if decision.Cause == router.HandedDown {
+					n.handedDown[p.steps[step].turn] = true
+				}
+				if decided != nil {
+					decided(step, decision)
+				}
+			})
+		}
 		if err != nil {
 			return fmt.Errorf("cannot replay: %w", err)
 		}

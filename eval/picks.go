@@ -78,13 +78,13 @@ func (n *Picks) numberOf(route router.Route) int {
 // walk visits every request with the tokens that its route is expected to find cached.
 func (p *Replay) walk(n *Picks, visit func(step int, route *picked, expectedHit int)) {
 	caches := make([]costs.Cache, len(n.caches))
-	// filledAt tells a cache of this session from an earlier one's, which saves clearing them all each time.
+	// filledAt tells a cache of this log from an earlier one's, which saves clearing them all each time.
 	filledAt := make([]int, len(n.caches))
-	for _, session := range p.sessions {
-		for i := session.first; i < session.end; i++ {
+	for _, log := range p.logs {
+		for i := log.first; i < log.end; i++ {
 			if s, route := &p.steps[i], n.at(i); s.Usage.Prompt() > 0 {
 				cache := &caches[route.cache]
-				if filledAt[route.cache] < session.first {
+				if filledAt[route.cache] < log.first {
 					*cache = costs.Cache{}
 				}
 				visit(i, route, cache.Hit(s.Usage.Prompt(), s.Time, route.CacheLifetime))
@@ -108,7 +108,7 @@ func (p *Replay) Tally(n *Picks) *stats.Tally { return p.tally(n, p.usual) }
 func (p *Replay) CautiousTally(n *Picks) *stats.Tally { return p.tally(n, p.cautious) }
 
 func (p *Replay) tally(n *Picks, e *estimator) *stats.Tally {
-	t := stats.NewTally(len(p.sessions))
+	t := stats.NewTally(p.sessions)
 	mixes := make([]mix, len(p.turns))
 	p.walk(n, func(i int, route *picked, hit int) {
 		s := &p.steps[i]

@@ -11,9 +11,11 @@ package eval
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"pi-auto/router"
+	"pi-auto/router/subagent"
 	"pi-auto/transcript"
 )
 
@@ -24,19 +26,24 @@ type Options struct {
 	// Zone is where the hour windows are read.
 	Zone *time.Location
 	// Slope is how fast a turn gets harder with its length.
-	Slope float64
+	Slope     float64
+	Subagents Subagents
 }
 
 // A Replay is a corpus made ready to be run under any policy.
 type Replay struct {
 	router  *router.Router
 	options Options
+	// dispatcher is nil if no log needs one.
+	dispatcher *subagent.Dispatcher
 	// usual and cautious are at the slope of the options.
 	usual, cautious *estimator
-	sessions        []span
-	steps           []step
-	turns           []turn
-	recorded        *Picks
+	// sessions counts those that have steps. Each has a log, and one more for each run of a subagent.
+	sessions int
+	logs     []span
+	steps    []step
+	turns    []turn
+	recorded *Picks
 	// baselines are the fixed policies, weakest first.
 	baselines []baseline
 	// cacheless are the providers that the recording shows to have no prompt cache.
@@ -45,11 +52,18 @@ type Replay struct {
 	warnings  []string
 }
 
-// A span is one session's steps.
+// A span is one log's steps.
 type span struct {
-	file       *transcript.Session
-	first, end int
+	file                *transcript.Session
+	session, first, end int
+	// copied counts the replies that a run took over from its parent. They are not steps.
+	copied int
+	// launch is set if a tier gives the whole log its model.
+	launch *launch
 }
+
+// A place is a log, and the session that it belongs to.
+type place struct{ log, session int32 }
 
 // A step is one decision: a reply, with what is the same under every policy.
 type step struct {
@@ -61,14 +75,16 @@ type step struct {
 	// provider really answered. In this session it may have reported no cache reads or no cache writes.
 	provider          string
 	noReads, noWrites bool
-	session, turn     int32
+	place
+	turn int32
 	// counts is false for a failure, a copy in a fork, or a date out of range.
 	// Such a step still moves the router's state and warms the cache.
 	counts bool
 }
 
 type turn struct {
-	session, line int32
+	place
+	line int32
 	// length is all its requests; counted is those that count.
 	length, counted int32
 }
@@ -100,19 +116,21 @@ func NewReplay(sessions []*transcript.Session, r *router.Router, options Options
 		replies += len(file.Replies)
 	}
 	p.steps = make([]step, 0, replies)
-	seen := make(map[uint64]struct{}, replies)
-	for _, file := range sessions {
-		p.addSession(file, func(identity uint64, at int64) bool {
-			_, repeated := seen[identity]
-			seen[identity] = struct{}{}
-			return (!repeated || !file.MayRepeat) && options.covers(at)
-		})
+	laid := layout{p, make(map[uint64]struct{}, replies)}
+	for _, session := range sessions {
+		laid.addSession(session)
 	}
 	if p.totals.Requests == 0 {
 		if options.bounded() {
 			return nil, errors.New("no session has a request between those dates")
 		}
 		return nil, errors.New("no session has a request that reports its tokens")
+	}
+	if slices.ContainsFunc(p.logs, func(log span) bool { return log.launch != nil }) {
+		var err error
+		if p.dispatcher, err = subagent.New(r, options.Subagents.Policy); err != nil {
+			return nil, err
+		}
 	}
 	p.usual, p.cautious = p.estimator(options.Slope, usualRecovery), p.estimator(options.Slope, cautiousRecovery)
 	p.priceRecording()
@@ -124,7 +142,7 @@ func (p *Replay) Router() *router.Router { return p.router }
 
 // Requests returns how many requests count in each session.
 func (p *Replay) Requests() []float64 {
-	requests := make([]float64, len(p.sessions))
+	requests := make([]float64, p.sessions)
 	for _, t := range p.turns {
 		requests[t.session] += float64(t.counted)
 	}
@@ -135,53 +153,6 @@ func (o *Options) bounded() bool { return !o.Since.IsZero() || !o.Until.IsZero()
 
 func (o *Options) covers(unixMilli int64) bool {
 	return (o.Since.IsZero() || unixMilli >= o.Since.UnixMilli()) && (o.Until.IsZero() || unixMilli < o.Until.UnixMilli())
-}
-
-func (p *Replay) addSession(file *transcript.Session, counts func(identity uint64, at int64) bool) {
-	first, firstTurn, requestsBefore := len(p.steps), len(p.turns), p.totals.Requests
-	turnAt := map[int32]int32{}
-	for i := range file.Replies {
-		reply := &file.Replies[i]
-		index, known := turnAt[reply.Before.TurnLine]
-		if !known {
-			index = int32(len(p.turns))
-			turnAt[reply.Before.TurnLine] = index
-			p.turns = append(p.turns, turn{session: int32(len(p.sessions)), line: reply.Before.TurnLine})
-		}
-		s := step{Reply: reply, session: int32(len(p.sessions)), turn: index}
-		if reply.Usage.Prompt() > 0 {
-			p.turns[index].length++
-			if s.counts = counts(reply.Identity, reply.Time); s.counts {
-				p.count(reply, &p.turns[index])
-			}
-		}
-		p.steps = append(p.steps, s)
-	}
-	for _, charge := range file.Charges {
-		if counts(charge.Identity, charge.Time) {
-			p.totals.Recorded.Other += charge.Cost
-		}
-	}
-	if p.totals.Requests > requestsBefore {
-		p.sessions = append(p.sessions, span{file, first, len(p.steps)})
-	} else {
-		p.steps, p.turns = p.steps[:first], p.turns[:firstTurn]
-	}
-	if p.totals.Requests > requestsBefore || !p.options.bounded() {
-		p.totals.Sessions++
-	}
-}
-
-func (p *Replay) count(reply *transcript.Reply, t *turn) {
-	p.totals.Requests++
-	if t.counted++; t.counted == 1 && t.line > 0 {
-		p.totals.Turns++
-	}
-	if reply.Bill.Total > 0 {
-		p.totals.Recorded.Cost += reply.Bill.Total
-	} else {
-		p.totals.Recorded.Unpriced++
-	}
 }
 
 func (p *Replay) clock(s *step) time.Time { return time.UnixMilli(s.Time).In(p.options.Zone) }

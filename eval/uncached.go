@@ -25,20 +25,20 @@ func (r cacheRecord) silent() bool { return !r.read && !r.written }
 // findRealMisses sets each step's hitShare, and notes who reported no caching and so billed none.
 func (p *Replay) findRealMisses() {
 	type use struct {
-		session int32
-		model   modelName
+		log   int32
+		model modelName
 	}
 	expected := make([]int, len(p.steps))
 	byUse, byProvider := map[use]cacheRecord{}, map[string]cacheRecord{}
 	p.walk(p.recorded, func(i int, route *picked, hit int) {
 		s, provider := &p.steps[i], route.Model.Provider
 		expected[i] = hit
-		byUse[use{s.session, s.Model}] = byUse[use{s.session, s.Model}].with(s.Usage, hit > 0)
+		byUse[use{s.log, s.Model}] = byUse[use{s.log, s.Model}].with(s.Usage, hit > 0)
 		byProvider[provider] = byProvider[provider].with(s.Usage, hit > 0)
 	})
 	for i := range p.steps {
 		s, route := &p.steps[i], p.recorded.at(i)
-		record := byUse[use{s.session, s.Model}]
+		record := byUse[use{s.log, s.Model}]
 		s.provider, s.hitShare = route.Model.Provider, 1
 		s.noWrites = !record.written && route.Prices.CacheWrite > 0
 		s.noReads = record.silent() && expected[i] > 0

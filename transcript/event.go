@@ -69,7 +69,8 @@ type Event struct {
 	Failed bool
 	Usage  costs.Usage
 	// A Bill on any event but a response is a charge.
-	Bill Bill
+	Bill    Bill
+	Purpose Purpose
 	// Time is in Unix milliseconds.
 	Time int64
 	// Identity is the same for an event and its copy in a fork.

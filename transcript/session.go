@@ -1,6 +1,10 @@
 package transcript
 
-import "slices"
+import (
+	"slices"
+
+	"pi-auto/model"
+)
 
 // A Session is a whole log that has been read.
 type Session struct {
@@ -15,6 +19,22 @@ type Session struct {
 	End Moment
 	// LastTurn is the moment right after the last prompt.
 	LastTurn Moment
+	// Run is set if the log is a subagent's.
+	Run *Run
+	// Runs are the logs of the session's subagents, and of theirs, oldest first.
+	Runs []*Session
+}
+
+// A Run is what the logs tell of one start of a subagent.
+type Run struct {
+	// Agent is empty if the log does not name it.
+	Agent string
+	Tools []string
+	// FirstReply is the first of its own. A forked run's earlier replies are copies of its parent's.
+	FirstReply int
+	// Named is set if the call that started it named a model. Level is one that the call asked for.
+	Named bool
+	Level model.Level
 }
 
 // Finish copies into a session what it keeps of the tree, which can then be reset.

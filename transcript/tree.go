@@ -61,13 +61,6 @@ type Reply struct {
 	Answered bool
 }
 
-// A Charge is spend other than a reply: a compaction or a side call.
-type Charge struct {
-	Cost     float64
-	Time     int64
-	Identity uint64
-}
-
 // A Tree is the events of one session. Branches share it. The zero value is empty.
 type Tree struct {
 	Replies []Reply
@@ -175,8 +168,8 @@ func (t *Tree) Add(e *Event) {
 	if n.isMessage() {
 		n.lastMessage = index
 	}
-	if e.Kind != Response && e.Bill.Total > 0 {
-		t.Charges = append(t.Charges, Charge{e.Bill.Total, e.Time, e.Identity})
+	if e.Kind != Response {
+		t.addCharge(e)
 	}
 	if e.ID != "" {
 		if t.byID == nil {

@@ -19,16 +19,23 @@ type Corpus struct {
 	Warnings []string
 }
 
-// ReadAll reads, in parallel, the sessions in the files and folders at paths.
+// ReadAll reads, in parallel, the sessions in the files and folders at paths, with their subagents' runs.
 func ReadAll(paths []string) (*Corpus, error) {
 	found, warnings, err := Find(paths)
 	if err != nil {
 		return nil, err
 	}
+	asked := len(found)
+	if beside := runsBeside(paths); len(beside) > 0 {
+		if found, warnings, err = Find(slices.Concat(paths, beside)); err != nil {
+			return nil, err
+		}
+	}
 	read, failures := make([]*File, len(found)), make([]error, len(found))
 	parallel.Each(len(found), func(reader *Reader, i int) { read[i], failures[i] = reader.ReadFile(found[i]) })
 
 	corpus := &Corpus{Warnings: warnings}
+	var files []*File
 	for i, file := range read {
 		if _, unreadable := errors.AsType[*fs.PathError](failures[i]); unreadable {
 			corpus.Warnings = append(corpus.Warnings, fmt.Sprintf("%v, skipped", failures[i]))
@@ -38,26 +45,35 @@ func ReadAll(paths []string) (*Corpus, error) {
 			return nil, failures[i]
 		}
 		corpus.Warnings = append(corpus.Warnings, file.Warnings...)
-		if file.IsSession {
-			corpus.Sessions = append(corpus.Sessions, &file.Session)
+		if file.IsSession && (i < asked || file.Run != nil) {
+			files = append(files, file)
 		}
 	}
-	if len(corpus.Sessions) == 0 {
+	if len(files) == 0 {
 		problem := append(
 			[]string{"no sessions in " + strings.Join(paths, ", ")},
 			corpus.Warnings[:min(len(corpus.Warnings), 3)]...)
 		return nil, errors.New(strings.Join(problem, "; "))
 	}
-	slices.SortFunc(corpus.Sessions, func(a, b *transcript.Session) int {
+	slices.SortFunc(files, func(a, b *File) int {
 		return cmp.Or(cmp.Compare(a.Started, b.Started), strings.Compare(a.Path, b.Path))
 	})
+	corpus.Sessions = adopt(files)
 	return corpus, nil
+}
+
+// Logs returns every file of the corpus: the sessions and their runs.
+func (c *Corpus) Logs() (logs []*transcript.Session) {
+	for _, session := range c.Sessions {
+		logs = append(append(logs, session), session.Runs...)
+	}
+	return logs
 }
 
 // Providers returns the set of providers that answered in the sessions.
 func (c *Corpus) Providers() map[string]bool {
 	providers := map[string]bool{}
-	for _, file := range c.Sessions {
+	for _, file := range c.Logs() {
 		for i := range file.Replies {
 			if reply := &file.Replies[i]; reply.Answered {
 				provider, _, _ := strings.Cut(reply.Model.Value(), "/")

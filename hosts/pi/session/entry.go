@@ -28,6 +28,8 @@ type entry struct {
 	Message message             `json:"message"`
 	Size    *difficulty.Content `json:"size"`
 
+	ParentSession       string          `json:"parentSession"`
+	Kind                string          `json:"kind"`
 	BranchedFrom        string          `json:"branchedFrom"`
 	ThinkingLevel       string          `json:"thinkingLevel"`
 	Summary             string          `json:"summary"`

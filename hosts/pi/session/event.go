@@ -44,11 +44,20 @@ func (d *Decoder) Decode(line []byte) (*transcript.Event, error) {
 	}
 	if billed != nil {
 		event.Usage, event.Bill = billed.tokens(), billed.bill()
+		event.Purpose = purposeOf(e)
 	}
 	if billed != nil || event.Kind == transcript.Response {
 		event.Time, event.Identity = e.unixMilli(), identity(e, event.Usage)
 	}
 	return event, nil
+}
+
+func purposeOf(e *entry) transcript.Purpose {
+	tool := e.Message.ToolName
+	if tool == launchTool || tool == waitTool || e.Kind == launchTool {
+		return transcript.Delegated
+	}
+	return transcript.Aside
 }
 
 func readMessage(e *entry, event *transcript.Event) {

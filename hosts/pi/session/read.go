@@ -21,6 +21,10 @@ type File struct {
 	// IsSession is false for a file of some other kind.
 	IsSession bool
 	Warnings  []string
+
+	// parent is the path of the session that this one was forked from or started by.
+	parent   string
+	launches []launch
 }
 
 // A Reader reads session files one after another, reusing its memory.
@@ -85,9 +89,11 @@ scan:
 				break
 			}
 			file.Started, file.MayRepeat = e.unixMilli(), e.BranchedFrom != ""
+			file.parent = e.ParentSession
 		}
 		event.Line = int32(number)
 		tree.Add(event)
+		file.noteSubagents(line, e, event, len(tree.Replies))
 		// Version 1 has no ids, so there only a branch of another file can hold copies.
 		file.MayRepeat = file.MayRepeat || e.Type != "session" && e.ID != ""
 	}
@@ -103,6 +109,7 @@ scan:
 		file.warn(number, fmt.Sprintf("%d more lines up to here were skipped", torn-warningsPerFile))
 	}
 	tree.Finish(&file.Session)
+	file.settleRun()
 	return file, nil
 }
 

@@ -19,6 +19,7 @@ import (
 	"pi-auto/eval/tune"
 	"pi-auto/hosts/pi/session"
 	"pi-auto/internal/sheet"
+	"pi-auto/transcript"
 )
 
 type evalFlags struct {
@@ -110,6 +111,9 @@ func (a *app) replay(paths []string, f *evalFlags) error {
 	if s.pool.Assumed && len(s.Endpoints) == 0 {
 		return errors.New("no provider in these sessions is in Pi's catalogue; give --models")
 	}
+	if options.Subagents, err = a.subagentsOf(corpus); err != nil {
+		return err
+	}
 	replay, err := eval.NewReplay(corpus.Sessions, s.Router, options)
 	if err != nil {
 		a.warn(corpus.Warnings...)
@@ -123,7 +127,7 @@ func (a *app) replay(paths []string, f *evalFlags) error {
 	a.warn(report.Warnings...)
 
 	inputs := append([]string{s.pool.Origin}, s.files...)
-	for _, file := range corpus.Sessions {
+	for _, file := range corpus.Logs() {
 		inputs = append(inputs, file.Path)
 	}
 	if err := writeReport(f.trace, inputs, func() ([]byte, error) { return traceCSV(report.Trace) }); err != nil {
@@ -136,6 +140,19 @@ func (a *app) replay(paths []string, f *evalFlags) error {
 		return err
 	}
 	return a.applyTuning(s, report.Tuning, f.write)
+}
+
+// subagentsOf reads the policy and the agents' definitions, if the corpus has a run that needs them.
+func (a *app) subagentsOf(corpus *session.Corpus) (eval.Subagents, error) {
+	if !slices.ContainsFunc(corpus.Logs(), func(log *transcript.Session) bool { return log.Run != nil }) {
+		return eval.Subagents{}, nil
+	}
+	project := a.Project
+	if trusted, _ := a.Trusted(); !trusted || a.OwnOnly {
+		project = ""
+	}
+	policy, _, err := a.SubagentConfig()
+	return eval.Subagents{Policy: policy, Defined: a.piFolder.Agents(project)}, err
 }
 
 func (a *app) reportOn(replay *eval.Replay, f *evalFlags) (report *render.Replay, err error) {
