@@ -26,7 +26,7 @@ func (l *layout) addSession(session *transcript.Session) {
 	}
 	// What is left was spent by runs whose logs are gone, unless it is only rounding.
 	if delegated > 1e-9 {
-		l.totals.Recorded.Other += delegated
+		l.asides = append(l.asides, transcript.Charge{Cost: delegated})
 	}
 	if len(l.logs) > logsBefore {
 		l.sessions++
@@ -50,7 +50,7 @@ func (l *layout) addLog(file *transcript.Session) (spent spend) {
 			spent.delegated += charge.Cost
 		default:
 			spent.own += charge.Cost
-			l.totals.Recorded.Other += charge.Cost
+			l.asides = append(l.asides, charge)
 		}
 	}
 	if l.totals.Requests == requestsBefore {
@@ -78,7 +78,7 @@ func (l *layout) addSteps(log *span) (bill float64) {
 		if reply.Usage.Prompt() > 0 {
 			l.turns[index].length++
 			if s.counts = l.counts(log.file, reply.Identity, reply.Time); s.counts {
-				l.count(log, reply, &l.turns[index])
+				l.count(log, &l.turns[index])
 				bill += reply.Bill.Total
 			}
 		}
@@ -88,15 +88,10 @@ func (l *layout) addSteps(log *span) (bill float64) {
 	return bill
 }
 
-func (l *layout) count(log *span, reply *transcript.Reply, t *turn) {
+func (l *layout) count(log *span, t *turn) {
 	l.totals.Requests++
 	// A subagent's task is no turn of the user's.
 	if t.counted++; t.counted == 1 && t.line > 0 && log.file.Run == nil {
 		l.totals.Turns++
-	}
-	if reply.Bill.Total > 0 {
-		l.totals.Recorded.Cost += reply.Bill.Total
-	} else {
-		l.totals.Recorded.Unpriced++
 	}
 }

@@ -33,17 +33,14 @@ func (p *Replay) priceRecording() {
 	}
 
 	p.findRealMisses()
+	p.addUpBill(endpoints)
 
 	unknown := map[string]bool{}
-	p.walk(p.recorded, func(i int, route *picked, _ int) {
-		s := &p.steps[i]
-		if s.counts {
-			p.totals.Recorded.Repriced += route.Prices.Request(s.Usage) * route.Factor(p.clock(s))
-			if !route.Priced {
-				unknown[route.Key] = true
-			}
+	for i := range p.steps {
+		if route := p.recorded.at(i); p.steps[i].counts && !route.Priced {
+			unknown[route.Key] = true
 		}
-	})
+	}
 	if count := p.totals.Recorded.Unpriced; count > 0 {
 		const unpriced = "%d of %d requests are unpriced: " +
 			"their recorded cost is zero, negative or absurd, and is left out of the bill"

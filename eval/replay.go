@@ -44,6 +44,8 @@ type Replay struct {
 	steps    []step
 	turns    []turn
 	recorded *Picks
+	// asides are the charges that count, and that no policy changes.
+	asides []transcript.Charge
 	// baselines are the fixed policies, weakest first.
 	baselines []baseline
 	// cacheless are the providers that the recording shows to have no prompt cache.
@@ -97,10 +99,12 @@ type Totals struct {
 	Recorded Recorded `json:"recorded"`
 }
 
-// Recorded is the bill, in dollars.
+// Recorded is the bill, in dollars on the report's price basis.
 type Recorded struct {
 	Cost  float64 `json:"cost"`
 	Other float64 `json:"other"`
+	// Listed is Cost as Pi logged it, before any prices of the user's own.
+	Listed float64 `json:"listed"`
 	// Repriced is the recorded tokens at the rates that the replay uses.
 	Repriced float64 `json:"repriced"`
 	// Unpriced counts the requests that were recorded with no plausible cost.

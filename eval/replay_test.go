@@ -81,7 +81,7 @@ func TestAPlaceholderPriceIsUnpriced(t *testing.T) {
 	paid := s.Model.Cost.Request(costs.Cached(4_000, 0, 400))
 	s.Model = madeup.Model("openrouter", "auto", -1e6, -1e6, 0)
 	report := reportOn(t, routertest.MadeUp(t), utc, s.Turn("two", 1))
-	testkit.Equal(t, Recorded{Cost: paid, Repriced: paid, Unpriced: 1}, report.Recorded)
+	testkit.Equal(t, Recorded{Cost: paid, Listed: paid, Repriced: paid, Unpriced: 1}, report.Recorded)
 }
 
 func TestHindsightIsNoDearerThanTheRouterAtItsQuality(t *testing.T) {

@@ -21,11 +21,13 @@ var slopeRange = [...]float64{0.2, 2.4}
 type Report struct {
 	Totals
 	// Source is the edition that the scores come from.
-	Source   string         `json:"source"`
-	Slope    float64        `json:"slope"`
-	Note     string         `json:"note"`
-	Policies []stats.Policy `json:"policies"`
-	Verdict  stats.Verdict  `json:"verdict"`
+	Source string `json:"source"`
+	// PriceBasis names the prices behind the bill and every policy: ListPrices or OwnPrices.
+	PriceBasis string         `json:"priceBasis"`
+	Slope      float64        `json:"slope"`
+	Note       string         `json:"note"`
+	Policies   []stats.Policy `json:"policies"`
+	Verdict    stats.Verdict  `json:"verdict"`
 	// Cautious is the router's result with less credit for a turn that changes model.
 	Cautious stats.Policy `json:"cautious"`
 	// Slopes holds the router's result at each end of the plausible range.
@@ -61,7 +63,7 @@ func (p *Replay) Report(withTrace bool) (*Report, error) {
 
 	report := &Report{
 		Totals: p.totals, Source: p.router.Edition.Name, Slope: p.options.Slope, Note: EstimateNote,
-		Warnings: slices.Clone(p.warnings),
+		PriceBasis: p.priceBasis(), Warnings: slices.Clone(p.warnings),
 	}
 	jobs := []func(){
 		func() { report.Policies, report.Hull = stats.Compare(p.contenders(routed)) },

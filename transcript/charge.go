@@ -1,5 +1,7 @@
 package transcript
 
+import "pi-auto/costs"
+
 // A Purpose says what a charge paid for.
 type Purpose uint8
 
@@ -17,10 +19,20 @@ type Charge struct {
 	Time     int64
 	Identity uint64
 	Purpose  Purpose
+	// Model is "provider/id". Where the log names none, it is the one that answered last, if any has.
+	Model string
+	Usage costs.Usage
 }
 
-func (t *Tree) addCharge(e *Event) {
-	if e.Bill.Total > 0 {
-		t.Charges = append(t.Charges, Charge{Cost: e.Bill.Total, Time: e.Time, Identity: e.Identity, Purpose: e.Purpose})
+func (t *Tree) addCharge(e *Event, at *Moment) {
+	if e.Bill.Total <= 0 {
+		return
 	}
+	charge := Charge{
+		Cost: e.Bill.Total, Time: e.Time, Identity: e.Identity, Purpose: e.Purpose, Model: e.Model, Usage: e.Usage,
+	}
+	if charge.Model == "" && at.LastAnswer >= 0 {
+		charge.Model = t.Replies[at.LastAnswer].Model.Value()
+	}
+	t.Charges = append(t.Charges, charge)
 }

@@ -64,7 +64,7 @@ type Event struct {
 	Target      string
 	TargetIndex int
 
-	// Model is the "provider/id" behind a response, and Failed is set if that ended in an error or an abort.
+	// Model is the "provider/id" behind a response or a charge. Failed is set if a response ended in an error or an abort.
 	Model  string
 	Failed bool
 	Usage  costs.Usage

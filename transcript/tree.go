@@ -169,7 +169,7 @@ func (t *Tree) Add(e *Event) {
 		n.lastMessage = index
 	}
 	if e.Kind != Response {
-		t.addCharge(e)
+		t.addCharge(e, &n.after)
 	}
 	if e.ID != "" {
 		if t.byID == nil {

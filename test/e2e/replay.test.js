@@ -52,5 +52,9 @@ async function replaysToTheBill(t, coefficients) {
 }
 
 test("with subagents of every kind, the replay gives the bill", async (t) => {
-	await replaysToTheBill(t, {});
+	assert.equal((await replaysToTheBill(t, {})).priceBasis, "list prices");
+});
+
+test("with costCoef, the bill and the replay are both at the user's prices", async (t) => {
+	assert.equal((await replaysToTheBill(t, { "acme/mid": 0.5, "orbit/big": 0.8 })).priceBasis, "your own prices");
 });

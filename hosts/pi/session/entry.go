@@ -30,6 +30,8 @@ type entry struct {
 
 	ParentSession       string          `json:"parentSession"`
 	Kind                string          `json:"kind"`
+	Provider            string          `json:"provider"`
+	Model               string          `json:"model"`
 	BranchedFrom        string          `json:"branchedFrom"`
 	ThinkingLevel       string          `json:"thinkingLevel"`
 	Summary             string          `json:"summary"`

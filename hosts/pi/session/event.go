@@ -39,6 +39,8 @@ func (d *Decoder) Decode(line []byte) (*transcript.Event, error) {
 		event.Target, event.TargetIndex = e.FirstKeptEntryID, e.FirstKeptEntryIndex
 	case "context_edit":
 		event.Kind, event.Size, event.Target = transcript.Edit, e.size(), e.TargetID
+	case "usage":
+		event.Model = e.Provider + "/" + e.Model
 	case "custom":
 		readNote(e, event)
 	}

@@ -1,0 +1,64 @@
+package eval
+
+import (
+	"cmp"
+	"slices"
+	"time"
+	"unique"
+
+	"pi-auto/costs"
+	"pi-auto/router"
+)
+
+// The values of Report.PriceBasis.
+const (
+	// ListPrices are those that Pi logs.
+	ListPrices = "list prices"
+	// OwnPrices are list prices after the user's costCoef, costCoefHours and priceBlended.
+	OwnPrices = "your own prices"
+)
+
+func hasOwnPrice(e *router.Endpoint) bool {
+	return e.Coefficient.Base != 1 || len(e.Coefficient.Windows) > 0 || e.Override.PriceBlended != nil
+}
+
+func (p *Replay) priceBasis() string {
+	recorded := func(route picked) bool { return hasOwnPrice(route.Endpoint) }
+	if slices.ContainsFunc(p.router.Endpoints, hasOwnPrice) || slices.ContainsFunc(p.recorded.routes, recorded) {
+		return OwnPrices
+	}
+	return ListPrices
+}
+
+// paid turns dollars that Pi logged at list prices into the user's own, in which every policy is priced.
+func paid(logged float64, e *router.Endpoint, u costs.Usage, at time.Time) float64 {
+	if e.Override.PriceBlended != nil && u != (costs.Usage{}) {
+		logged = e.Prices.Request(u)
+	}
+	return logged * e.Factor(at)
+}
+
+// addUpBill totals the recording's requests and charges, each at the user's price for its model.
+func (p *Replay) addUpBill(endpoints map[modelName]*router.Endpoint) {
+	bill := &p.totals.Recorded
+	for i := range p.steps {
+		s, route := &p.steps[i], p.recorded.at(i)
+		if !s.counts {
+			continue
+		}
+		bill.Repriced += route.Prices.Request(s.Usage) * route.Factor(p.clock(s))
+		if s.Bill.Total > 0 {
+			bill.Listed += s.Bill.Total
+			bill.Cost += paid(s.Bill.Total, route.Endpoint, s.Usage, p.clock(s))
+		} else {
+			bill.Unpriced++
+		}
+	}
+	for _, charge := range p.asides {
+		if e := cmp.Or(endpoints[unique.Make(charge.Model)], p.router.Endpoint(charge.Model)); e != nil {
+			bill.Other += paid(charge.Cost, e, charge.Usage, time.UnixMilli(charge.Time).In(p.options.Zone))
+		} else {
+			bill.Other += charge.Cost
+		}
+	}
+}
