@@ -32,30 +32,15 @@ func (p *Replay) priceRecording() {
 		s.recordedAppetite = p.router.Appetite(route)
 	}
 
-	type use struct {
-		session int32
-		model   modelName
-	}
-	caches := map[use]bool{}
-	for i := range p.steps {
-		if s := &p.steps[i]; s.Usage.CacheRead+s.Usage.CacheWrite > 0 {
-			caches[use{s.session, s.Model}] = true
-		}
-	}
+	p.findRealMisses()
+	p.addUpBill(endpoints)
+
 	unknown := map[string]bool{}
-	p.walk(p.recorded, func(i int, route *picked, expected int) {
-		s := &p.steps[i]
-		s.hitShare = 1
-		if expected > 0 && caches[use{s.session, s.Model}] {
-			s.hitShare = min(1, float64(s.Usage.CacheRead)/float64(expected))
+	for i := range p.steps {
+		if route := p.recorded.at(i); p.steps[i].counts && !route.Priced {
+			unknown[route.Key] = true
 		}
-		if s.counts {
-			p.totals.Recorded.Repriced += route.Prices.Request(s.Usage) * route.Factor(p.clock(s))
-			if !route.Priced {
-				unknown[route.Key] = true
-			}
-		}
-	})
+	}
 	if count := p.totals.Recorded.Unpriced; count > 0 {
 		const unpriced = "%d of %d requests are unpriced: " +
 			"their recorded cost is zero, negative or absurd, and is left out of the bill"

@@ -64,12 +64,13 @@ type Event struct {
 	Target      string
 	TargetIndex int
 
-	// Model is the "provider/id" behind a response, and Failed is set if that ended in an error or an abort.
+	// Model is the "provider/id" behind a response or a charge. Failed is set if a response ended in an error or an abort.
 	Model  string
 	Failed bool
 	Usage  costs.Usage
 	// A Bill on any event but a response is a charge.
-	Bill Bill
+	Bill    Bill
+	Purpose Purpose
 	// Time is in Unix milliseconds.
 	Time int64
 	// Identity is the same for an event and its copy in a fork.

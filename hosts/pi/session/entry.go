@@ -28,6 +28,10 @@ type entry struct {
 	Message message             `json:"message"`
 	Size    *difficulty.Content `json:"size"`
 
+	ParentSession       string          `json:"parentSession"`
+	Kind                string          `json:"kind"`
+	Provider            string          `json:"provider"`
+	Model               string          `json:"model"`
 	BranchedFrom        string          `json:"branchedFrom"`
 	ThinkingLevel       string          `json:"thinkingLevel"`
 	Summary             string          `json:"summary"`

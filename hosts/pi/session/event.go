@@ -39,16 +39,27 @@ func (d *Decoder) Decode(line []byte) (*transcript.Event, error) {
 		event.Target, event.TargetIndex = e.FirstKeptEntryID, e.FirstKeptEntryIndex
 	case "context_edit":
 		event.Kind, event.Size, event.Target = transcript.Edit, e.size(), e.TargetID
+	case "usage":
+		event.Model = e.Provider + "/" + e.Model
 	case "custom":
 		readNote(e, event)
 	}
 	if billed != nil {
 		event.Usage, event.Bill = billed.tokens(), billed.bill()
+		event.Purpose = purposeOf(e)
 	}
 	if billed != nil || event.Kind == transcript.Response {
 		event.Time, event.Identity = e.unixMilli(), identity(e, event.Usage)
 	}
 	return event, nil
+}
+
+func purposeOf(e *entry) transcript.Purpose {
+	tool := e.Message.ToolName
+	if tool == launchTool || tool == waitTool || e.Kind == launchTool {
+		return transcript.Delegated
+	}
+	return transcript.Aside
 }
 
 func readMessage(e *entry, event *transcript.Event) {
