@@ -7,6 +7,8 @@ type Cache struct {
 	Tokens int
 	// At is in Unix milliseconds, as Pi records it.
 	At int64
+	// Long is set if the provider has reported keeping it for the longer of its two lifetimes.
+	Long bool
 }
 
 // Warm reports whether the cache still holds anything at now.
@@ -27,6 +29,12 @@ func Cached(prompt, hit, output int) Usage {
 	return Usage{CacheRead: hit, CacheWrite: prompt - hit, Output: output}
 }
 
+// KeptLong returns the usage with all its writes going to the one-hour cache.
+func (u Usage) KeptLong() Usage {
+	u.LongWrite = u.CacheWrite
+	return u
+}
+
 // The means of recorded turns.
 const (
 	RequestsPerTurn  = 10
@@ -36,5 +44,8 @@ const (
 // Turn returns the expected dollars for a turn whose first request finds hit tokens cached.
 func (p *Prices) Turn(prompt, hit int) float64 {
 	first, later := Cached(prompt, hit, outputPerRequest), Cached(prompt, prompt, outputPerRequest)
+	if p.LongWrites {
+		first = first.KeptLong()
+	}
 	return p.Request(first) + (RequestsPerTurn-1)*p.Request(later)
 }

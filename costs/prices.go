@@ -20,11 +20,15 @@ type Tier struct {
 type Prices struct {
 	Rates
 	Tiers []Tier `json:"tiers,omitempty"`
+	// LongWrites is set where the user asks for the one-hour cache, and the model sells one.
+	LongWrites bool `json:"-"`
 }
 
 // Usage is the tokens of one request.
 type Usage struct {
 	Input, CacheRead, CacheWrite, Output int
+	// LongWrite is the part of CacheWrite that is kept for an hour, at twice the input price.
+	LongWrite int
 }
 
 // Prompt returns all the tokens that the model read.
@@ -49,7 +53,8 @@ func (r *Rates) Price(u Usage) float64 {
 	if write <= 0 {
 		write = r.Input
 	}
-	prompt := float64(u.Input)*r.Input + float64(u.CacheRead)*read + float64(u.CacheWrite)*write
+	prompt := float64(u.Input)*r.Input + float64(u.CacheRead)*read
+	prompt += float64(u.CacheWrite-u.LongWrite)*write + float64(u.LongWrite)*2*r.Input
 	return (prompt + float64(u.Output)*r.Output) / 1e6
 }
 

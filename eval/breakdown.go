@@ -67,7 +67,7 @@ func (p *Replay) breakdown(n *Picks) Breakdown {
 			(n.at(before).Endpoint != route.Endpoint || n.at(before).Level != route.Level) {
 			left := costs.Cache{Tokens: p.steps[before].Usage.Prompt(), At: p.steps[before].Time}
 			b.Switches++
-			b.SwitchCost += cost - p.cost(s, route, max(hit, left.Hit(s.Usage.Prompt(), s.Time, route.CacheLifetime)))
+			b.SwitchCost += cost - p.cost(s, route, max(hit, left.Hit(s.Usage.Prompt(), s.Time, route.Retention(s.LongCache).Lifetime)))
 		}
 	})
 

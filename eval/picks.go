@@ -87,7 +87,7 @@ func (p *Replay) walk(n *Picks, visit func(step int, route *picked, expectedHit 
 				if filledAt[route.cache] < log.first {
 					*cache = costs.Cache{}
 				}
-				visit(i, route, cache.Hit(s.Usage.Prompt(), s.Time, route.CacheLifetime))
+				visit(i, route, cache.Hit(s.Usage.Prompt(), s.Time, route.Retention(s.LongCache).Lifetime))
 				*cache, filledAt[route.cache] = costs.Cache{Tokens: s.Usage.Prompt(), At: s.Time}, i
 			}
 		}

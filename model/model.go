@@ -3,7 +3,6 @@ package model
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"pi-auto/costs"
 )
@@ -63,9 +62,11 @@ func (m Mapping) MarshalJSON() ([]byte, error) {
 	return []byte("true"), nil
 }
 
-// PromptCache holds the lifetime of a model's prompt cache, in seconds.
+// PromptCache holds the lifetimes of a model's prompt cache, in seconds.
 type PromptCache struct {
 	Short float64 `json:"short,omitempty"`
+	// Long applies under long retention.
+	Long float64 `json:"long,omitempty"`
 }
 
 // Compat holds the traits of a model's API that affect its cache.
@@ -96,17 +97,6 @@ func (m *Model) Window() int {
 		return 128_000
 	}
 	return m.ContextWindow
-}
-
-// CacheLifetime returns how long the model's prompt cache stays warm.
-func (m *Model) CacheLifetime() time.Duration {
-	switch {
-	case m.PromptCache.Short > 0:
-		return time.Duration(min(m.PromptCache.Short, costs.Largest) * float64(time.Second))
-	case m.Provider == "anthropic" || strings.Contains(strings.ToLower(m.ID), "claude"):
-		return 5 * time.Minute
-	}
-	return 30 * time.Minute
 }
 
 // Levels returns the levels that the model can run.

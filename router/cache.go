@@ -69,7 +69,10 @@ func turnBill(request *Request, need *Need, route, warm Route) float64 {
 func (r *Router) warmRoute(request *Request, need *Need) (Route, bool) {
 	previous := &request.Previous
 	warm, known := r.routeOf(previous.Model, previous.Level)
-	if !known || !previous.Cache.Warm(need.Now.UnixMilli(), warm.CacheLifetime) || need.obstacles(warm.Endpoint) != 0 {
+	if !known || need.obstacles(warm.Endpoint) != 0 {
+		return Route{}, false
+	}
+	if !previous.Cache.Warm(need.Now.UnixMilli(), warm.Retention(previous.Cache.Long).Lifetime) {
 		return Route{}, false
 	}
 	return warm, true

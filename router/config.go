@@ -32,6 +32,8 @@ type Host struct {
 	ReserveTokens int
 	// CloudRegion is the user's AWS region, such as "eu-west-1".
 	CloudRegion string
+	// LongCache is set when the agent asks providers for long retention.
+	LongCache bool
 }
 
 // Rules is the part of a config that chooses among the points, and does not change them.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"pi-auto/canonical"
 	"pi-auto/costs"
@@ -21,14 +20,15 @@ type Endpoint struct {
 	// Filtered is set when modelFilter bars the endpoint.
 	Filtered bool
 	// Prices are meaningful only when Priced.
-	Prices        costs.Prices
-	Priced        bool
-	Coefficient   costs.Coefficient
-	CacheLifetime time.Duration
-	Levels        model.Levels
-	Window        int
+	Prices      costs.Prices
+	Priced      bool
+	Coefficient costs.Coefficient
+	Levels      model.Levels
+	Window      int
 
-	name       canonical.Name
+	name canonical.Name
+	// retention is the short cache and the long one. Under long retention, both are the long one.
+	retention  [2]Retention
 	images     bool
 	signsCalls bool
 	// row names the model in the benchmark. Resellers, and versions that inherit its score, share it.
@@ -41,10 +41,10 @@ type Endpoint struct {
 	unrated *Point
 }
 
-func newEndpoint(m *model.Model, overrides *overrideSet) *Endpoint {
+func newEndpoint(m *model.Model, overrides *overrideSet, host *Host) *Endpoint {
 	e := &Endpoint{
 		Key: m.Key(), Model: m, Prices: m.Cost, Priced: m.Cost.Listed(),
-		CacheLifetime: m.CacheLifetime(), Levels: m.Levels(), Window: m.Window(),
+		Levels: m.Levels(), Window: m.Window(),
 		name: canonical.NameOf(m.Provider, m.ID), images: m.SeesImages(), signsCalls: m.SignsToolCalls(),
 	}
 	if m.ScopedLevel != model.NoLevel {
@@ -61,13 +61,15 @@ func newEndpoint(m *model.Model, overrides *overrideSet) *Endpoint {
 	if blended := e.Override.PriceBlended; blended != nil {
 		e.Prices, e.Priced = e.Prices.WithBlended(*blended), true
 	}
+	e.retention = [2]Retention{retentionOf(m, host, host.LongCache), retentionOf(m, host, true)}
+	e.Prices.LongWrites = e.Retention(false).LongWrites
 	return e
 }
 
 // newEndpoints returns the pool's physical models in the order that breaks
 // ties, which does not depend on the pool's own: the later version, then a
 // maker before a reseller, then the plainer id.
-func newEndpoints(pool []model.Model, overrides *overrideSet) []*Endpoint {
+func newEndpoints(pool []model.Model, overrides *overrideSet, host *Host) []*Endpoint {
 	type ranked struct {
 		*Endpoint
 		minor    float64
@@ -76,7 +78,7 @@ func newEndpoints(pool []model.Model, overrides *overrideSet) []*Endpoint {
 	list := make([]ranked, 0, len(pool))
 	for i := range pool {
 		if m := &pool[i]; !m.Virtual() {
-			e, reseller := newEndpoint(m, overrides), 0
+			e, reseller := newEndpoint(m, overrides, host), 0
 			if catalog.IsGateway(m.Provider) {
 				reseller = 1
 			}

@@ -19,7 +19,8 @@ func RequestAt(moment *transcript.Moment, replies []transcript.Reply, now time.T
 		answer := &replies[moment.LastAnswer]
 		request.Previous = Previous{Model: answer.Model.Value(), Level: answer.Level}
 		if !moment.Compacted {
-			request.Previous.Cache = costs.Cache{Tokens: answer.Usage.Prompt(), At: answer.Time}
+			touched := max(answer.Time, moment.RefreshedAt)
+			request.Previous.Cache = costs.Cache{Tokens: answer.Usage.Prompt(), At: touched, Long: answer.LongCache}
 		}
 	}
 	return request

@@ -198,7 +198,7 @@ func (r *Router) Appetite(route Route) float64 {
 // Rate returns any model as an endpoint, priced and rated like those of the
 // pool. It does not join the pool.
 func (r *Router) Rate(m model.Model) *Endpoint {
-	e := newEndpoint(&m, r.overrides)
+	e := newEndpoint(&m, r.overrides, &r.Config.Host)
 	r.rater.rate(e)
 	return e
 }

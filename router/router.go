@@ -49,7 +49,7 @@ func New(config Config, pool []model.Model, library datasets.Library) (*Router, 
 		return nil, err
 	}
 	r := &Router{Config: config, library: library, overrides: newOverrideSet(config.ModelOverrides)}
-	r.Endpoints = newEndpoints(pool, r.overrides)
+	r.Endpoints = newEndpoints(pool, r.overrides, &config.Host)
 	r.filterLog = slices.Concat(config.ModelFilter.apply(r.Endpoints), config.Narrowing.narrow(r.Endpoints))
 	markUnreachable(r.Endpoints, config.Host.CloudRegion)
 	r.Edition = bestEdition(editions, r.Endpoints)

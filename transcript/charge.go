@@ -11,6 +11,8 @@ const (
 	Aside Purpose = iota
 	// Delegated repeats the spend of subagents, which have logs of their own.
 	Delegated
+	// Refresh repeats the latest request, to keep its prompt cached.
+	Refresh
 )
 
 // A Charge is spend other than a reply.
@@ -25,7 +27,9 @@ type Charge struct {
 }
 
 func (t *Tree) addCharge(e *Event, at *Moment) {
-	if e.Bill.Total <= 0 {
+	if e.Purpose == Refresh {
+		at.RefreshedAt = e.Time
+	} else if e.Bill.Total <= 0 {
 		return
 	}
 	charge := Charge{

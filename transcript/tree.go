@@ -16,6 +16,8 @@ type Moment struct {
 	History difficulty.History
 	// Notes holds what is rarely there. It is never nil.
 	*Notes
+	// RefreshedAt is when the prompt cache was last refreshed, in Unix milliseconds, or 0.
+	RefreshedAt int64
 	// LastReply and LastAnswer index Tree.Replies, or are -1. An answer is a
 	// reply that did not fail outright.
 	LastReply, LastAnswer int32
@@ -59,6 +61,8 @@ type Reply struct {
 	Level    model.Level
 	// Answered is false for a failure that reported no tokens.
 	Answered bool
+	// LongCache is set if the session had long retention, as far as its cache writes have shown.
+	LongCache bool
 }
 
 // A Tree is the events of one session. Branches share it. The zero value is empty.
@@ -232,6 +236,7 @@ func (t *Tree) addReply(e *Event, n *node) {
 		Usage: e.Usage, Bill: e.Bill, Time: e.Time, Identity: e.Identity, Line: e.Line,
 		Answered: e.Usage.Prompt() > 0 || !e.Failed,
 	}
+	reply.LongCache = t.keptLong(&reply)
 	// An agent can compact between routing a request and sending it.
 	if n.routed >= 0 {
 		reply.Before = t.nodes[n.routed].after
@@ -243,4 +248,14 @@ func (t *Tree) addReply(e *Event, n *node) {
 		n.after.LastAnswer, n.after.Compacted = n.after.LastReply, false
 	}
 	t.Replies = append(t.Replies, reply)
+}
+
+// keptLong goes by the latest write, since only a write says how long it is kept. Another model's says nothing
+// against long retention: it may not have a long cache at all.
+func (t *Tree) keptLong(reply *Reply) bool {
+	if reply.Usage.LongWrite > 0 || reply.Before.LastAnswer < 0 {
+		return reply.Usage.LongWrite > 0
+	}
+	last := &t.Replies[reply.Before.LastAnswer]
+	return last.LongCache && (reply.Usage.CacheWrite == 0 || reply.Model != last.Model)
 }

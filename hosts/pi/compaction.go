@@ -23,7 +23,11 @@ type compactionSettings struct {
 
 // Host returns the settings of Pi's that routing must allow for.
 func (f Folder) Host(project string, trusted func() (bool, error)) router.Host {
-	return router.Host{ReserveTokens: f.reserveTokens(project, trusted), CloudRegion: f.CloudRegion}
+	return router.Host{
+		ReserveTokens: f.reserveTokens(project, trusted),
+		CloudRegion:   f.CloudRegion,
+		LongCache:     f.LongCache,
+	}
 }
 
 // reserveTokens returns how little must be left of a window for Pi to compact, or 0 for its default.

@@ -21,11 +21,14 @@ type Folder struct {
 	Home string
 	// CloudRegion is the AWS region that Pi would use, if the environment names one.
 	CloudRegion string
+	// LongCache is set if the environment has Pi ask for long retention.
+	LongCache bool
 }
 
 // FindFolder locates the agent folder as Pi does.
 func FindFolder(getenv func(string) string) (Folder, error) {
 	folder := Folder{Home: getenv("HOME"), CloudRegion: cmp.Or(getenv("AWS_REGION"), getenv("AWS_DEFAULT_REGION"))}
+	folder.LongCache = getenv("PI_CACHE_RETENTION") == "long"
 	if runtime.GOOS == "windows" {
 		folder.Home = getenv("USERPROFILE")
 	}

@@ -69,8 +69,7 @@ func (s *Session) Say(role, text string) *Session {
 	return s.Entry("message", Object{"message": Object{"role": role, "content": []Object{{"type": "text", "text": text}}}})
 }
 
-// Reply adds an answer, billed at the model's prices.
-func (s *Session) Reply(u costs.Usage) *Session {
+func (s *Session) usage(u costs.Usage) Object {
 	usage := Object{
 		"input":      u.Input,
 		"output":     u.Output,
@@ -78,10 +77,29 @@ func (s *Session) Reply(u costs.Usage) *Session {
 		"cacheWrite": u.CacheWrite,
 		"cost":       Object{"total": s.Model.Cost.Request(u)},
 	}
-	return s.Entry(
-		"message",
-		Object{"message": Object{"role": "assistant", "provider": s.Model.Provider, "model": s.Model.ID, "usage": usage}},
-	)
+	if u.LongWrite > 0 {
+		usage["cacheWrite1h"] = u.LongWrite
+	}
+	return usage
+}
+
+// Reply adds an answer, billed at the model's prices.
+func (s *Session) Reply(u costs.Usage) *Session {
+	message := Object{"role": "assistant", "provider": s.Model.Provider, "model": s.Model.ID, "usage": s.usage(u)}
+	return s.Entry("message", Object{"message": message})
+}
+
+// Refresh adds a refresh of a cache of that many tokens.
+func (s *Session) Refresh(tokens int) *Session {
+	usage := s.usage(costs.Usage{CacheRead: tokens, Output: 1})
+	entry := Object{"kind": "cache_warm", "provider": s.Model.Provider, "model": s.Model.ID, "usage": usage}
+	return s.Entry("usage", entry)
+}
+
+// At sets the clock to some time after Morning.
+func (s *Session) At(elapsed time.Duration) *Session {
+	s.Now = Morning.Add(elapsed)
+	return s
 }
 
 // Turn adds a prompt and the requests that follow it. Each finds the one before cached.

@@ -19,7 +19,17 @@ interface Sized {
 	toolsAdded?: unknown;
 }
 
-const ENTRY_KEYS = ["type", "id", "parentId", "timestamp", "thinkingLevel", "firstKeptEntryId", "targetId", "usage"];
+const ENTRY_KEYS = [
+	"type",
+	"id",
+	"parentId",
+	"timestamp",
+	"thinkingLevel",
+	"firstKeptEntryId",
+	"targetId",
+	"usage",
+	"kind",
+];
 const MESSAGE_KEYS = [
 	"role",
 	"provider",

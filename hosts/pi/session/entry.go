@@ -90,6 +90,7 @@ type usage struct {
 	Output     float64         `json:"output"`
 	CacheRead  float64         `json:"cacheRead"`
 	CacheWrite float64         `json:"cacheWrite"`
+	LongWrite  float64         `json:"cacheWrite1h"`
 	Cost       transcript.Bill `json:"cost"`
 }
 
@@ -112,6 +113,7 @@ func (u *usage) tokens() costs.Usage {
 		CacheRead:  count(u.CacheRead),
 		CacheWrite: count(u.CacheWrite),
 		Output:     count(u.Output),
+		LongWrite:  count(min(u.LongWrite, u.CacheWrite)),
 	}
 }
 

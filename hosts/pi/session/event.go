@@ -55,8 +55,10 @@ func (d *Decoder) Decode(line []byte) (*transcript.Event, error) {
 }
 
 func purposeOf(e *entry) transcript.Purpose {
-	tool := e.Message.ToolName
-	if tool == launchTool || tool == waitTool || e.Kind == launchTool {
+	switch tool := e.Message.ToolName; {
+	case e.Kind == "cache_warm":
+		return transcript.Refresh
+	case tool == launchTool || tool == waitTool || e.Kind == launchTool:
 		return transcript.Delegated
 	}
 	return transcript.Aside
