@@ -8,7 +8,8 @@ import (
 )
 
 func TestTheHighestTierPassedPricesTheWholeRequest(t *testing.T) {
-	prices := Prices{Rates{1, 10, 0.1, 0}, []Tier{{500_000, Rates{4, 40, 0.4, 0}}, {200_000, Rates{2, 20, 0.2, 3}}}}
+	tiers := []Tier{{500_000, Rates{4, 40, 0.4, 0}}, {200_000, Rates{2, 20, 0.2, 3}}}
+	prices := Prices{Rates: Rates{1, 10, 0.1, 0}, Tiers: tiers}
 	testkit.Near(t, 0.01+0.1+0.01, prices.Request(Cached(200_000, 100_000, 1_000)))
 	testkit.Near(t, 0.02+0.6+0.02, prices.Request(Cached(300_000, 100_000, 1_000)))
 	testkit.Near(t, 2.4, prices.Request(Usage{Input: 600_000}))
