@@ -60,6 +60,7 @@ export class Home {
 		TMPDIR: this.path("tmp"),
 		PI_CODING_AGENT_DIR: this.path("agent"),
 		PI_OFFLINE: "1",
+		PI_TELEMETRY: "0",
 	};
 	#started = [];
 
