@@ -18,6 +18,7 @@ require (
 	github.com/schollz/progressbar/v3 v3.19.1
 	github.com/spf13/cobra v1.10.2
 	github.com/tailscale/hujson v0.0.0-20260727124030-b80ff77dac4f
+	github.com/xhit/go-str2duration/v2 v2.1.0
 	golang.org/x/image v0.39.0
 	golang.org/x/term v0.49.0
 	golang.org/x/text v0.45.0

@@ -6,7 +6,6 @@ import (
 	"time"
 	"unique"
 
-	"pi-auto/costs"
 	"pi-auto/router"
 )
 
@@ -30,14 +29,6 @@ func (p *Replay) priceBasis() string {
 	return ListPrices
 }
 
-// paid turns dollars that Pi logged at list prices into the user's own, in which every policy is priced.
-func paid(logged float64, e *router.Endpoint, u costs.Usage, at time.Time) float64 {
-	if e.Override.PriceBlended != nil && u != (costs.Usage{}) {
-		logged = e.Prices.Request(u)
-	}
-	return logged * e.Factor(at)
-}
-
 // addUpBill totals the recording's requests and charges, each at the user's price for its model.
 func (p *Replay) addUpBill(endpoints map[modelName]*router.Endpoint) {
 	bill := &p.totals.Recorded
@@ -49,14 +40,14 @@ func (p *Replay) addUpBill(endpoints map[modelName]*router.Endpoint) {
 		bill.Repriced += route.Prices.Request(s.Usage) * route.Factor(p.clock(s))
 		if s.Bill.Total > 0 {
 			bill.Listed += s.Bill.Total
-			bill.Cost += paid(s.Bill.Total, route.Endpoint, s.Usage, p.clock(s))
+			bill.Cost += route.Paid(s.Bill.Total, s.Usage, p.clock(s))
 		} else {
 			bill.Unpriced++
 		}
 	}
 	for _, charge := range p.asides {
 		if e := cmp.Or(endpoints[unique.Make(charge.Model)], p.router.Endpoint(charge.Model)); e != nil {
-			bill.Other += paid(charge.Cost, e, charge.Usage, time.UnixMilli(charge.Time).In(p.options.Zone))
+			bill.Other += e.Paid(charge.Cost, charge.Usage, time.UnixMilli(charge.Time).In(p.options.Zone))
 		} else {
 			bill.Other += charge.Cost
 		}

@@ -25,6 +25,10 @@ func (r *Router) weighCache(request *Request, need *Need, state *State, draft Ch
 	if !ok || warm.Mode < state.Target || warm.Key == draft.Key && warm.Level == draft.Level {
 		return Weighing{}, false
 	}
+	// A warm cache keeps no work on cash that a plan would take.
+	if need.sideOf(warm.Endpoint) != need.sideOf(draft.Endpoint) {
+		return Weighing{}, false
+	}
 	// A mode that the user asks for is obeyed, even where a stronger model is warm.
 	if _, pinned := state.pinnedMode(); pinned && warm.Mode > draft.Mode {
 		return Weighing{}, false
@@ -62,14 +66,15 @@ func turnBill(request *Request, need *Need, route, warm Route) float64 {
 	if route.sharesCache(warm.Key, warm.Level) {
 		hit = min(need.ContextTokens, request.Previous.Cache.Tokens)
 	}
-	return route.Prices.Turn(need.ContextTokens, hit) * route.Appetite / warm.Appetite * route.Factor(need.Now)
+	factor := route.Factor(need.Now) * need.scarcity(route.Endpoint)
+	return route.Prices.Turn(need.ContextTokens, hit) * route.Appetite / warm.Appetite * factor
 }
 
 // warmRoute returns the previous point if its cache is warm and it can serve.
 func (r *Router) warmRoute(request *Request, need *Need) (Route, bool) {
 	previous := &request.Previous
 	warm, known := r.routeOf(previous.Model, previous.Level)
-	if !known || need.obstacles(warm.Endpoint) != 0 {
+	if !known || need.obstacles(warm.Endpoint) != 0 || !need.affords(warm.Endpoint) || !need.onItsSide(warm.Endpoint) {
 		return Route{}, false
 	}
 	if !previous.Cache.Warm(need.Now.UnixMilli(), warm.Retention(previous.Cache.Long).Lifetime) {

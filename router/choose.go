@@ -17,6 +17,8 @@ type Goal struct {
 	Position float64
 	Work     classifier.Work
 	Kind     GoalKind
+	// pinned is set when the user asked for the mode, so that no pacing steps down from it.
+	pinned bool
 }
 
 // GoalKind selects how a Goal is met.
@@ -60,6 +62,7 @@ const (
 	worthItsBill
 	asNextTry
 	withMoreEffort
+	steppedDown
 )
 
 // UsableQuality is the least quality worth giving even trivial work to.
@@ -112,6 +115,9 @@ func (r *Router) chooseAmong(need *Need, goal Goal, usable func(*Point) bool) (C
 	if named := r.modeRoute(goal); named.Point != nil && usable(named.Point) {
 		return Choice{Route: named.In(need.Thinking), How: fromModeModels}, true
 	}
+	if need.hasSides() {
+		return r.chooseTwice(need, goal, usable)
+	}
 	var buffer [32]frontier.Point
 	front := r.frontierOf(buffer[:0], need, usable)
 	if len(front) == 0 {
@@ -122,6 +128,11 @@ func (r *Router) chooseAmong(need *Need, goal Goal, usable func(*Point) bool) (C
 		return Choice{Route: r.Points[usable.Index].Route(need.Thinking), How: cheapestUsable}, true
 	}
 	picked, rule := frontier.Pick(front, r.aimOf(goal))
+	if need.Funds != nil && !goal.pinned && need.surcharge(r.Points[picked.Index]) > 0 {
+		if lower := r.stepDown(front, picked, need, goal.Mode); lower != picked && goal.Kind < Cheapest {
+			return Choice{Route: r.Points[lower.Index].Route(need.Thinking), How: steppedDown}, true
+		}
+	}
 	choice := Choice{Route: r.Points[picked.Index].Route(need.Thinking), Rule: rule}
 	if goal.Kind == BestValue || goal.Kind == bestValueOfMode {
 		worth := r.worth[frontier.Low]
@@ -147,6 +158,9 @@ func (r *Router) suited(choice Choice, need *Need, work classifier.Work, usable 
 }
 
 func (r *Router) frontierOf(buffer []frontier.Point, need *Need, usable func(*Point) bool) []frontier.Point {
+	if need.Funds != nil {
+		return r.scarceFrontier(buffer, need, usable)
+	}
 	return frontier.Of(buffer, r.ranked(need.Now), func(point frontier.Point) bool { return usable(r.Points[point.Index]) })
 }
 

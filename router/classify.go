@@ -31,7 +31,7 @@ func (r *Router) ClassifierFor(request *Request, draft Decision) (Route, bool) {
 	if r.Config.Strategy == Value {
 		matters = r.gradeMatters(request, &need, draft)
 	}
-	return route, matters && need.Cooldown(route.Endpoint) == nil
+	return route, matters && need.Cooldown(route.Endpoint) == nil && need.affords(route.Endpoint)
 }
 
 // gradeMatters reports whether some grade would move a turn to a cheaper point, or to a stronger one

@@ -7,6 +7,7 @@ import (
 	"pi-auto/frontier"
 	"pi-auto/internal/enum"
 	"pi-auto/model"
+	"pi-auto/router/funds"
 	"pi-auto/router/quota"
 )
 
@@ -14,8 +15,9 @@ import (
 type Config struct {
 	CapabilitySource string              `json:"capabilitySource" doc:"ramp, aa, or the name of an edition."`
 	ModelFilter      Filter              `json:"modelFilter" doc:"Limits the providers and models that are picked automatically."`
-	ModelOverrides   map[string]Override `json:"modelOverrides" doc:"Your own prices and scores, by provider/id, id or canonical name."`
+	ModelOverrides   map[string]Override `json:"modelOverrides" doc:"Your own prices and scores, by provider/id, id, canonical name or provider/*."`
 	Rules
+	funds.Settings
 	Quota           quota.Settings      `json:"quota" short:"bool" doc:"Cooldowns and failover."`
 	Classifier      classifier.Settings `json:"classifier" short:"off" doc:"Bounds on the classifier's calls."`
 	ClassifierModel string              `json:"classifierModel" doc:"The provider/id that grades turns. Without it no model is asked."`

@@ -44,7 +44,10 @@ func (r *Router) decide(request *Request, d *Decision) error {
 	retry := startsTurn && len(request.Rejected) > 0
 	switch name := request.Hold.After(d.State.Pin).Model; {
 	case name != "":
-		if err := r.decideNamed(name, request, d); err != nil || !retry {
+		if err := r.decideNamed(name, request, d); err != nil {
+			return err
+		}
+		if err := need.Afford(d.Endpoint); err != nil || !retry {
 			return err
 		}
 		return d.tryHarder(request.Rejected)
@@ -63,6 +66,7 @@ func (r *Router) NeedOf(request *Request) Need {
 	need := Need{
 		Now: request.Now, ContextTokens: request.History.ContextTokens(), HasImage: request.History.HasImage,
 		Thinking: request.Thinking, Reserve: r.Config.Host.ReserveTokens, outgrown: request.Failures.Outgrown,
+		Funds: request.Funds,
 	}
 	if request.Reason != Direct && request.History.Turn.Requests > 0 {
 		need.caller = request.Previous.Model
@@ -98,12 +102,18 @@ func (r *Router) continueTurn(request *Request, need *Need, d *Decision) error {
 	}
 
 	// Only a failure of its own moves a turn off a cooling point.
-	serves := need.obstacles(current.Endpoint)&^coolingDown == 0
+	affords := need.affords(current.Endpoint)
+	serves := affords && need.obstacles(current.Endpoint)&^coolingDown == 0
 	r.adjustTarget(request, need, current, d)
 	if serves && d.Cause == continued {
 		d.Choice = Choice{Route: current, How: keptForTurn}
-		r.handDown(request, need, d)
+		if r.handDown(request, need, d); need.Funds != nil && d.Cause == continued {
+			r.keepPace(request, need, d)
+		}
 		return nil
+	}
+	if !affords {
+		d.Cause, state.Effort = Paced, model.NoLevel
 	}
 	if err := r.chooseFor(request, need, d); err != nil {
 		return err
@@ -126,7 +136,7 @@ func (r *Router) chooseFor(request *Request, need *Need, d *Decision) error {
 		d.confine(most, byCap)
 	}
 	if d.Choice, ok = r.Choose(need, r.goalOf(&d.State)); !ok {
-		return r.NoPoints()
+		return r.NoneFor(need)
 	}
 	if weighed, ok := r.weighCache(request, need, &d.State, d.Choice); ok && weighed.Stay {
 		d.Choice = Choice{Route: weighed.Warm, How: stayedWarm}
@@ -147,14 +157,16 @@ func (r *Router) decideDirect(request *Request, need *Need, d *Decision) error {
 	}
 	var ok bool
 	if d.Choice, ok = r.Choose(need, goal); !ok {
-		return r.NoPoints()
+		return r.NoneFor(need)
 	}
 	return nil
 }
 
-// NoPoints is the error that says why nothing can be picked automatically.
-func (r *Router) NoPoints() error {
+// NoneFor is the error that says why Choose found nothing for a need.
+func (r *Router) NoneFor(need *Need) error {
 	switch {
+	case need.Funds != nil && need.Funds.CashStopped() && (len(r.Points) > 0 || len(r.Config.ModeModels) > 0):
+		return need.Funds.Stop(need.Now)
 	case len(r.Endpoints) == 0:
 		return errors.New("no model is available; run /login in Pi, or give --models")
 	case !slices.ContainsFunc(r.Endpoints, func(e *Endpoint) bool { return !e.Filtered }):

@@ -31,6 +31,9 @@ func (r *Router) Explain(request *Request, d Decision) Steps {
 			steps.Dropped = append(steps.Dropped, need.Describe(e))
 		}
 	}
+	if need.hasSides() {
+		need.side = need.sideOf(d.Endpoint)
+	}
 	steps.Frontier = r.pointsOf(r.frontierOf(nil, &need, need.servedBy))
 	if _, byValue := r.chooseByValue(request, &need, &d.State); byValue {
 		warm := r.usableWarm(request, &need)

@@ -25,6 +25,9 @@ func (r *Router) handDown(request *Request, need *Need, d *Decision) {
 	if !ok || !need.MetBy(next.Endpoint) {
 		return
 	}
+	if need.OnPlan(d.Endpoint) && need.IsCash(next.Endpoint) {
+		return
+	}
 	warm, _ := r.warmRoute(request, need)
 	if r.offer(request, need, next.Route, warm, step.To).Bill < r.offer(request, need, d.Route, warm, step.To).Bill {
 		d.Choice, d.Cause, state.HandedDown = next, HandedDown, true

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"pi-auto/model"
+	"pi-auto/router/funds"
 	"pi-auto/router/quota"
 )
 
@@ -17,8 +18,10 @@ const (
 
 // A Need is what a piece of work asks of any point that is to serve it.
 type Need struct {
-	Now           time.Time
-	Cooldowns     quota.Cooldowns
+	Now       time.Time
+	Cooldowns quota.Cooldowns
+	// Funds is nil for a user who has neither a plan nor a budget.
+	Funds         *funds.Funds
 	ContextTokens int
 	HasImage      bool
 	// Thinking is the session's level, for points that have none of their own.
@@ -33,6 +36,7 @@ type Need struct {
 	outgrown       int
 	// caller is the model that made the tool calls of the turn under way, if there are any.
 	caller string
+	side   side
 }
 
 func (n *Need) reserve() int { return cmp.Or(n.Reserve, usualReserve) }
@@ -63,7 +67,7 @@ func (n *Need) obstacles(e *Endpoint) obstacleSet {
 	if e.signsCalls && n.caller != "" && n.caller != e.Key {
 		found |= foreignCalls
 	}
-	if len(n.Cooldowns) > 0 && n.Cooldown(e) != nil {
+	if len(n.Cooldowns) > 0 && n.Cooldown(e) != nil || n.Funds != nil && n.spentWindow(e) != nil {
 		found |= coolingDown
 	}
 	return found
@@ -72,9 +76,13 @@ func (n *Need) obstacles(e *Endpoint) obstacleSet {
 // MetBy reports whether an endpoint can serve the need.
 func (n *Need) MetBy(e *Endpoint) bool { return n.obstacles(e) == 0 }
 
-// Cooldown returns the cooldown that an endpoint is under, or nil.
+// Cooldown returns the cooldown that an endpoint is under, or nil. A spent plan is one until its reset.
 func (n *Need) Cooldown(e *Endpoint) *quota.Cooldown {
-	return n.Cooldowns.Covering(e.Model.Provider, e.Key, n.Now)
+	cooldown := n.Cooldowns.Covering(e.Model.Provider, e.Key, n.Now)
+	if spent := n.spentWindow(e); spent != nil && (cooldown == nil || spent.ResetsAt.After(cooldown.Until)) {
+		return &quota.Cooldown{Target: e.Model.Provider, Until: spent.ResetsAt, Reason: "plan spent"}
+	}
+	return cooldown
 }
 
 // And returns the need narrowed by one more condition.
@@ -87,7 +95,10 @@ func (n Need) And(accept func(*Point) bool) Need {
 	return n
 }
 
-func (n *Need) accepts(point *Point) bool { return n.Accept == nil || n.Accept(point) }
+// accepts holds the conditions that not even a last resort may break.
+func (n *Need) accepts(point *Point) bool {
+	return (n.Accept == nil || n.Accept(point)) && n.affords(point.Endpoint)
+}
 
 func (n *Need) servedBy(point *Point) bool {
 	return n.obstacles(point.Endpoint) == 0 && n.accepts(point)

@@ -41,7 +41,8 @@ func (s *overrideSet) keysOf(e *Endpoint) []string {
 	if canonical.NamesAHost(id) {
 		keys = append(keys, s.keys[path.Base(id)]...)
 	}
-	return slices.Concat(keys, s.byName[e.name.Own], s.byName[e.name.Common])
+	wholeProvider := s.keys[strings.ToLower(e.Model.Provider)+"/*"]
+	return slices.Concat(keys, s.byName[e.name.Own], s.byName[e.name.Common], wholeProvider)
 }
 
 // of merges an endpoint's entries. For each field the most specific one wins.

@@ -15,3 +15,10 @@ func TestAnOverrideThatNamesAHostStaysThere(t *testing.T) {
 	testkit.Near(t, 0.5, r.Endpoint("a/z-ai/glm-5.2:tee").Coefficient.Base)
 	testkit.Near(t, 1, r.Endpoint("b/glm-5.2").Coefficient.Base)
 }
+
+func TestAProvidersOverrideCoversItsModelsAndYieldsToTheirOwn(t *testing.T) {
+	r := routertest.MadeUp(t, `{"modelOverrides": {"Orbit/*": {"costCoef": 0.5}, "top": {"costCoef": 2}}}`)
+	for key, want := range map[string]float64{"orbit/big": 0.5, "orbit/top": 2, "acme/mid": 1} {
+		testkit.Near(t, want, r.Endpoint(key).Coefficient.Base)
+	}
+}

@@ -20,7 +20,9 @@ func (r *Router) Reason(request *Request, d Decision) string {
 	if aimedAtBand && d.Rated() && d.Mode < d.State.Target {
 		parts = append(parts, "this is below the target")
 	}
-	if d.How == asWorkhorse || d.How == worthItsBill {
+	if why := r.fundsReason(request, &need, &d); why != "" {
+		parts = append(parts, why)
+	} else if d.How == asWorkhorse || d.How == worthItsBill {
 		parts = append(parts, r.Alternatives(&need, d.Point)...)
 	}
 	if d.How != Named && d.How != keptForTurn && request.Reason != Direct {
@@ -71,6 +73,8 @@ func causeOf(request *Request, d *Decision) string {
 		return fmt.Sprintf("try number %d of this turn", len(request.Rejected)+1)
 	case HandedDown:
 		return "the first edit is made, so the rest of the turn is handed down"
+	case Paced:
+		return "the turn moves to spare a plan or a budget"
 	case outsideTurn:
 		return "a call outside the conversation"
 	}
@@ -94,6 +98,8 @@ func (r *Router) HowChosen(choice Choice, goal Goal) string {
 		return "the best value among the models that have not tried it"
 	case withMoreEffort:
 		return "no other model is left to try, so it gets more effort"
+	case steppedDown:
+		return fmt.Sprintf("a cheaper point than %s's own, to spare a plan or a budget", goal.Mode)
 	case asWorkhorse:
 		return "the best value for money"
 	case worthItsBill:
@@ -128,15 +134,8 @@ func (n *Need) Describe(e *Endpoint) string {
 	if e.Window <= n.outgrown {
 		parts = append(parts, fmt.Sprintf("has a window of %d tokens, which this context has overflowed", e.Window))
 	} else if obstacles&smallWindow != 0 {
-		parts = append(
-			parts,
-			fmt.Sprintf(
-				"has a window of %d tokens, too small for %d plus %d to answer in",
-				e.Window,
-				n.ContextTokens,
-				n.reserve(),
-			),
-		)
+		const tooSmall = "has a window of %d tokens, too small for %d plus %d to answer in"
+		parts = append(parts, fmt.Sprintf(tooSmall, e.Window, n.ContextTokens, n.reserve()))
 	}
 	if obstacles&coolingDown != 0 {
 		parts = append(parts, "is cooling down until "+n.Cooldown(e).Until.In(n.Now.Location()).Format(time.RFC3339))

@@ -8,6 +8,7 @@ import (
 	"pi-auto/difficulty"
 	"pi-auto/internal/enum"
 	"pi-auto/model"
+	"pi-auto/router/funds"
 	"pi-auto/router/quota"
 	"pi-auto/transcript"
 )
@@ -56,7 +57,9 @@ type Request struct {
 	Previous  Previous
 	State     State
 	Cooldowns quota.Cooldowns
-	Failures  Failures
+	// Funds is nil for a user who has neither a plan nor a budget.
+	Funds    *funds.Funds
+	Failures Failures
 }
 
 // Previous is who answered last, and what that left in the prompt cache.
@@ -92,4 +95,6 @@ const (
 	outsideTurn
 	retried
 	HandedDown
+	// Paced is a move in mid-turn for the sake of a plan or a budget.
+	Paced
 )

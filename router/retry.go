@@ -26,7 +26,7 @@ func (r *Router) decideRetry(request *Request, need *Need, d *Decision) error {
 	}
 	tried := need.And(func(point *Point) bool { return slices.Contains(rows, point.row) })
 	if d.Choice, ok = r.Choose(&tried, Goal{Mode: frontier.Ultra, Kind: bestValueOfMode}); !ok {
-		return r.NoPoints()
+		return r.NoneFor(need)
 	}
 	d.How = withMoreEffort
 	return d.tryHarder(request.Rejected)

@@ -81,7 +81,10 @@ func addField(parent *jsonschema.Schema, field reflect.StructField, value reflec
 		return
 	}
 	addRules(property, value, field.Tag)
-	if short := field.Tag.Get("short"); short != "" {
+	if short := field.Tag.Get("short"); short != "" && value.Kind() == reflect.Map {
+		entry := property.AdditionalProperties
+		property.AdditionalProperties = &jsonschema.Schema{AnyOf: []*jsonschema.Schema{entry, shorthands[short]}}
+	} else if short != "" {
 		property.Required = nil // a lower layer may have given those keys
 		property = &jsonschema.Schema{AnyOf: []*jsonschema.Schema{property, shorthands[short]}}
 		parent.Properties.Set(key, property)

@@ -60,6 +60,7 @@ func (r *Router) byValue(s *State) bool { return r.Config.Strategy == Value && !
 
 func (r *Router) goalOf(s *State) Goal {
 	goal := Goal{Mode: s.Target, Position: s.Position, Work: s.Grade.Work}
+	_, goal.pinned = s.pinnedMode()
 	if r.byValue(s) {
 		goal.Kind = BestValue
 	}

@@ -60,7 +60,7 @@ func (r *Router) offer(request *Request, need *Need, route, warm Route, mode fro
 	return Offer{
 		Route:   route,
 		Benefit: frontier.Estimate(route.Quality, turnShare) / 100 * r.worth[mode] * turnShare,
-		Bill:    route.Cost(need.Now) * prices.Turn(need.ContextTokens, hit) / prices.Task(),
+		Bill:    route.Cost(need.Now) * need.scarcity(route.Endpoint) * prices.Turn(need.ContextTokens, hit) / prices.Task(),
 	}
 }
 
@@ -93,6 +93,9 @@ func (r *Router) usableWarm(request *Request, need *Need) (warm Route) {
 func (r *Router) chooseByValue(request *Request, need *Need, state *State) (Choice, bool) {
 	if named := r.modeRoutes[state.Target]; !r.byValue(state) || named.Point != nil && need.servedBy(named.Point) {
 		return Choice{}, false
+	}
+	if need.hasSides() {
+		return r.chooseTwiceByValue(request, need, state)
 	}
 	var buffer [16]Offer
 	warm := r.usableWarm(request, need)

@@ -14,7 +14,8 @@ func (r *Router) bestSuited(need *Need, work classifier.Work, base *Point, usabl
 	}
 	var inMode, tagged []*Point
 	for _, ranked := range r.ranked(need.Now) {
-		if point := r.Points[ranked.Index]; point.Mode == base.Mode && (ranked.Priced() || point == base) && usable(point) {
+		if point := r.Points[ranked.Index]; point.Mode == base.Mode && (ranked.Priced() || point == base) &&
+			usable(point) && need.onItsSide(point.Endpoint) {
 			inMode = append(inMode, point)
 			if slices.Contains(point.Override.SuitedTo, work) {
 				tagged = append(tagged, point)
@@ -27,7 +28,7 @@ func (r *Router) bestSuited(need *Need, work classifier.Work, base *Point, usabl
 		}
 	}
 	figure := func(point *Point) frontier.Point {
-		return frontier.Point{Quality: point.figureFor(work), Cost: point.Cost(need.Now)}
+		return frontier.Point{Quality: point.figureFor(work), Cost: point.Cost(need.Now) * need.scarcity(point.Endpoint)}
 	}
 	best := base
 	if base.figureFor(work) == 0 {

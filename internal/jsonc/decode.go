@@ -25,7 +25,7 @@ type Enum interface {
 //
 //	min, max, above   bounds of a number, or of each number in a list
 //	required          the key must be present, here or in a lower layer
-//	short:"bool"      true or false stands for {"enabled": ...}
+//	short:"bool"      true or false stands for {"enabled": ...}; on a map, for each of its values
 //	short:"off"       as "bool", and "off" stands for false
 //	short:"none"      false or null undoes what a lower layer set
 func (d *Document) Decode(v *hujson.Value, path string, into any) error {
@@ -58,9 +58,9 @@ func (d *Document) decode(v *hujson.Value, path string, into reflect.Value, tag 
 		}
 	case hujson.Literal:
 		isBool := value.Kind() == 't' || value.Kind() == 'f'
-		if short == "bool" && isBool || short == "off" && (isBool || value.String() == "off") {
-			into.FieldByName("Enabled").SetBool(value.Bool())
-			return nil
+		isOff := short == "off" && value.String() == "off"
+		if into.Kind() == reflect.Struct && (isOff || isBool && (short == "bool" || short == "off")) {
+			return d.decode(&hujson.Value{Value: hujson.Bool(value.Bool())}, path, into.FieldByName("Enabled"), "")
 		}
 		return d.decodeLiteral(v, value, path, into, tag)
 	}
@@ -74,14 +74,14 @@ func (d *Document) decodeLiteral(
 	into reflect.Value,
 	tag reflect.StructTag,
 ) error {
-	named, isEnum := into.Addr().Interface().(Enum)
+	named, isText := into.Addr().Interface().(encoding.TextUnmarshaler)
 	switch kind := literal.Kind(); {
-	case kind == '"' && (isEnum || into.Kind() == reflect.String):
+	case kind == '"' && (isText || into.Kind() == reflect.String):
 		text := literal.String()
 		if strings.TrimSpace(text) == "" {
 			return d.Errorf(v, "%smust not be empty", prefix(path))
 		}
-		if !isEnum {
+		if !isText {
 			into.SetString(text)
 		} else if err := named.UnmarshalText([]byte(text)); err != nil {
 			return d.Errorf(v, "%s%w", prefix(path), err)

@@ -24,6 +24,9 @@ func hasWords(text, dashedWords string) bool {
 	return strings.Contains("-"+dashed(text)+"-", "-"+dashedWords+"-")
 }
 
+// InFamily reports whether a model's id holds the words of a family, which are joined by dashes.
+func InFamily(id, family string) bool { return hasWords(id, family) }
+
 // covers reports whether a target is the model, its provider or its family.
 func covers(target, provider, model string) bool {
 	if target == provider || target == model {

@@ -116,6 +116,9 @@ func (x *Dispatcher) named(d *Decision, what, ref string, need router.Need) erro
 	if !d.terms.allows(e.Key) {
 		return outOfScope(d, what, e.Key)
 	}
+	if err := need.Afford(e); err != nil {
+		return err
+	}
 	if d.Route = e.At(level); level == model.NoLevel {
 		d.Route = x.leveled(d.Route, d.Tier)
 	}
@@ -145,7 +148,9 @@ func (d *Decision) inherit(why string) {
 
 // preferring narrows a need, unless that would leave it no point.
 func (x *Dispatcher) preferring(need router.Need, suits func(*router.Point) bool) router.Need {
-	if narrowed := need.And(suits); slices.ContainsFunc(x.Router.Points, narrowed.Accept) {
+	narrowed := need.And(suits)
+	open := func(point *router.Point) bool { return narrowed.Accept(point) && need.Afford(point.Endpoint) == nil }
+	if slices.ContainsFunc(x.Router.Points, open) {
 		return narrowed
 	}
 	return need
@@ -198,6 +203,8 @@ func (x *Dispatcher) primary(
 			d.step(fmt.Sprintf("the policy's model for the tier is not used: %v", err))
 		case !d.terms.allows(route.Key):
 			d.step("the policy's model for the tier is outside the scope")
+		case need.Afford(route.Endpoint) != nil:
+			d.step("the policy's model for the tier costs cash, and none may be spent")
 		case !need.MetBy(route.Endpoint):
 			d.step(need.Describe(route.Endpoint))
 		default:
@@ -207,7 +214,7 @@ func (x *Dispatcher) primary(
 	}
 	choice, ok := r.Choose(&need, goal)
 	if !ok {
-		return route, false, r.NoPoints()
+		return route, false, r.NoneFor(&need)
 	}
 	if x.byPrice {
 		d.step("no model has a benchmark score, so they are ranked by price")

@@ -77,6 +77,9 @@ func (c *Config) Resolve(r *router.Router, query Query) (Resolution, error) {
 	if err != nil {
 		return held, &Error{NoRoute, fmt.Sprintf("the session's held model: %v", err)}
 	}
+	if err := query.Need.Afford(e); err != nil {
+		return held, &Error{NoRoute, err.Error()}
+	}
 	// Of the profile only its level is left, so one that has no route does not fail.
 	if level = cmp.Or(query.Thinking, level); level == model.NoLevel && len(own.Routes) > 0 {
 		level = own.Routes[0].Level
@@ -120,7 +123,7 @@ func (res *Resolution) addAutomatic(r *router.Router, query *Query) {
 	calm.Cooldowns = nil
 	primary, ok := r.Choose(&calm, goal)
 	if !ok {
-		res.Unavailable = []string{r.NoPoints().Error()}
+		res.Unavailable = []string{r.NoneFor(&calm).Error()}
 		return
 	}
 	rule := router.FallbackRule{Most: 1, OtherProvider: true, EvenCooling: true, Failures: query.Failures}
@@ -140,6 +143,8 @@ func (res *Resolution) addConfigured(r *router.Router, routes Routes, query *Que
 		switch e := accountFor(r, route.Model, query); {
 		case e == nil:
 			res.Unavailable = append(res.Unavailable, route.Model+" is not among the available models")
+		case query.Need.Afford(e) != nil:
+			res.Unavailable = append(res.Unavailable, fmt.Sprintf("%s costs cash, and %v", e.Key, query.Need.Afford(e)))
 		case !e.Levels.Has(route.Level):
 			res.Unavailable = append(res.Unavailable, fmt.Sprintf("%s cannot run at %s here", route.Model, route.Level))
 		case !slices.Contains(res.Routes, e.At(route.Level)):
