@@ -1,10 +1,8 @@
 package eval
 
 import (
-	"cmp"
 	"slices"
 	"time"
-	"unique"
 
 	"pi-auto/router"
 )
@@ -17,20 +15,17 @@ const (
 	OwnPrices = "your own prices"
 )
 
-func hasOwnPrice(e *router.Endpoint) bool {
-	return e.Coefficient.Base != 1 || len(e.Coefficient.Windows) > 0 || e.Override.PriceBlended != nil
-}
-
 func (p *Replay) priceBasis() string {
-	recorded := func(route picked) bool { return hasOwnPrice(route.Endpoint) }
-	if slices.ContainsFunc(p.router.Endpoints, hasOwnPrice) || slices.ContainsFunc(p.recorded.routes, recorded) {
+	recorded := func(route picked) bool { return route.HasOwnPrice() }
+	if slices.ContainsFunc(p.router.Endpoints, (*router.Endpoint).HasOwnPrice) ||
+		slices.ContainsFunc(p.recorded.routes, recorded) {
 		return OwnPrices
 	}
 	return ListPrices
 }
 
 // addUpBill totals the recording's requests and charges, each at the user's price for its model.
-func (p *Replay) addUpBill(endpoints map[modelName]*router.Endpoint) {
+func (p *Replay) addUpBill() {
 	bill := &p.totals.Recorded
 	for i := range p.steps {
 		s, route := &p.steps[i], p.recorded.at(i)
@@ -38,16 +33,16 @@ func (p *Replay) addUpBill(endpoints map[modelName]*router.Endpoint) {
 			continue
 		}
 		bill.Repriced += route.Prices.Request(s.Usage) * route.Factor(p.clock(s))
-		if s.Bill.Total > 0 {
-			bill.Listed += s.Bill.Total
-			bill.Cost += route.Paid(s.Bill.Total, s.Usage, p.clock(s))
-		} else {
+		paid := route.Paid(s.Bill.Total, s.Usage, p.clock(s))
+		bill.Listed, bill.Cost = bill.Listed+s.Bill.Total, bill.Cost+paid
+		if paid == 0 && s.Bill.Total == 0 {
 			bill.Unpriced++
 		}
 	}
+	named := p.router.Recorded()
 	for _, charge := range p.asides {
-		if e := cmp.Or(endpoints[unique.Make(charge.Model)], p.router.Endpoint(charge.Model)); e != nil {
-			bill.Other += e.Paid(charge.Cost, charge.Usage, time.UnixMilli(charge.Time).In(p.options.Zone))
+		if charge.Model != "" {
+			bill.Other += named(charge.Model).Paid(charge.Cost, charge.Usage, time.UnixMilli(charge.Time).In(p.options.Zone))
 		} else {
 			bill.Other += charge.Cost
 		}

@@ -8,8 +8,6 @@ import (
 	"unique"
 
 	"pi-auto/costs"
-	"pi-auto/model"
-	"pi-auto/pi/catalog"
 	"pi-auto/router"
 	"pi-auto/transcript"
 )
@@ -33,7 +31,7 @@ func (p *Replay) priceRecording() {
 	}
 
 	p.findRealMisses()
-	p.addUpBill(endpoints)
+	p.addUpBill()
 
 	unknown := map[string]bool{}
 	for i := range p.steps {
@@ -64,34 +62,17 @@ func someOf(set map[string]bool) string {
 // recordedEndpoints prices each recorded model from the pool, else the
 // catalogue, else its own bills.
 func (p *Replay) recordedEndpoints() map[modelName]*router.Endpoint {
-	bills, providers := map[modelName]*billSum{}, map[string]bool{}
+	bills := map[modelName]*billSum{}
 	for i := range p.steps {
 		s := &p.steps[i]
 		if bills[s.Model] == nil {
 			bills[s.Model] = &billSum{}
-			if provider, _, _ := strings.Cut(s.Model.Value(), "/"); p.router.Endpoint(s.Model.Value()) == nil {
-				providers[model.BaseProvider(provider)] = true
-			}
 		}
 		bills[s.Model].add(s.Reply)
 	}
-	listed := map[string]model.Model{}
-	for _, m := range catalog.Models(func(provider string) bool { return providers[provider] }) {
-		listed[m.Key()] = m
-	}
-
-	endpoints := make(map[modelName]*router.Endpoint, len(bills))
+	endpoints, named := make(map[modelName]*router.Endpoint, len(bills)), p.router.Recorded()
 	for handle, sum := range bills {
-		provider, id, _ := strings.Cut(handle.Value(), "/")
-		e := p.router.Endpoint(handle.Value())
-		if e == nil {
-			m, known := listed[model.BaseProvider(provider)+"/"+id]
-			if !known {
-				m = model.Model{ID: id, Reasoning: true, ThinkingLevelMap: model.LevelMap{XHigh: model.Mapped, Max: model.Mapped}}
-			}
-			m.Provider = provider
-			e = p.router.Rate(m)
-		}
+		e := named(handle.Value())
 		if implied := sum.rates(); !e.Priced && implied.Listed() {
 			m := *e.Model
 			m.Cost = costs.Prices{Rates: implied}

@@ -120,7 +120,7 @@ func NewReplay(sessions []*transcript.Session, r *router.Router, options Options
 		replies += len(file.Replies)
 	}
 	p.steps = make([]step, 0, replies)
-	laid := layout{p, make(map[uint64]struct{}, replies)}
+	laid := layout{p, transcript.NewCounter(sessions, options.Since, options.Until)}
 	for _, session := range sessions {
 		laid.addSession(session)
 	}
@@ -154,9 +154,5 @@ func (p *Replay) Requests() []float64 {
 }
 
 func (o *Options) bounded() bool { return !o.Since.IsZero() || !o.Until.IsZero() }
-
-func (o *Options) covers(unixMilli int64) bool {
-	return (o.Since.IsZero() || unixMilli >= o.Since.UnixMilli()) && (o.Until.IsZero() || unixMilli < o.Until.UnixMilli())
-}
 
 func (p *Replay) clock(s *step) time.Time { return time.UnixMilli(s.Time).In(p.options.Zone) }

@@ -29,7 +29,7 @@ type Charge struct {
 func (t *Tree) addCharge(e *Event, at *Moment) {
 	if e.Purpose == Refresh {
 		at.RefreshedAt = e.Time
-	} else if e.Bill.Total <= 0 {
+	} else if e.Bill.Total <= 0 && e.Usage == (costs.Usage{}) {
 		return
 	}
 	charge := Charge{
