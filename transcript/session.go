@@ -9,6 +9,8 @@ import (
 // A Session is a whole log that has been read.
 type Session struct {
 	Path string
+	// Agent names the program that wrote the log, and Project is the folder that it worked in.
+	Agent, Project string
 	// Started is in Unix milliseconds.
 	Started int64
 	// MayRepeat is false when equal-looking events in other sessions cannot be copies of this one's.

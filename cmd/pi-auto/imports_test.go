@@ -12,7 +12,7 @@ import (
 // Each layer may import its own packages and those of the layers below, but not those of its neighbours.
 var layers = [][]string{
 	{"cmd"},
-	{"hosts", "conversation", "eval"},
+	{"hosts", "conversation", "eval", "spend"},
 	{"workspace"},
 	{"router"},
 	{"canonical", "classifier", "costs", "datasets", "difficulty", "frontier", "model", "pi", "transcript"},

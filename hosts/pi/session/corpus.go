@@ -20,7 +20,18 @@ type Corpus struct {
 }
 
 // ReadAll reads, in parallel, the sessions in the files and folders at paths, with their subagents' runs.
-func ReadAll(paths []string) (*Corpus, error) {
+func ReadAll(paths []string) (*Corpus, error) { return ReadShowing(paths, nil) }
+
+// NoSessions is the error of paths that hold none.
+type NoSessions struct{ Paths, Warnings []string }
+
+func (e *NoSessions) Error() string {
+	problem := "no sessions in " + strings.Join(e.Paths, ", ")
+	return strings.Join(append([]string{problem}, e.Warnings[:min(len(e.Warnings), 3)]...), "; ")
+}
+
+// ReadShowing is ReadAll that calls advance, unless it is nil, after each of the files.
+func ReadShowing(paths []string, advance func(total int)) (*Corpus, error) {
 	found, warnings, err := Find(paths)
 	if err != nil {
 		return nil, err
@@ -32,7 +43,11 @@ func ReadAll(paths []string) (*Corpus, error) {
 		}
 	}
 	read, failures := make([]*File, len(found)), make([]error, len(found))
-	parallel.Each(len(found), func(reader *Reader, i int) { read[i], failures[i] = reader.ReadFile(found[i]) })
+	parallel.Each(len(found), func(reader *Reader, i int) {
+		if read[i], failures[i] = reader.ReadFile(found[i]); advance != nil {
+			advance(len(found))
+		}
+	})
 
 	corpus := &Corpus{Warnings: warnings}
 	var files []*File
@@ -50,10 +65,7 @@ func ReadAll(paths []string) (*Corpus, error) {
 		}
 	}
 	if len(files) == 0 {
-		problem := append(
-			[]string{"no sessions in " + strings.Join(paths, ", ")},
-			corpus.Warnings[:min(len(corpus.Warnings), 3)]...)
-		return nil, errors.New(strings.Join(problem, "; "))
+		return nil, &NoSessions{paths, corpus.Warnings}
 	}
 	slices.SortFunc(files, func(a, b *File) int {
 		return cmp.Or(cmp.Compare(a.Started, b.Started), strings.Compare(a.Path, b.Path))

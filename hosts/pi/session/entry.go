@@ -29,6 +29,7 @@ type entry struct {
 	Size    *difficulty.Content `json:"size"`
 
 	ParentSession       string          `json:"parentSession"`
+	Cwd                 string          `json:"cwd"`
 	Kind                string          `json:"kind"`
 	Provider            string          `json:"provider"`
 	Model               string          `json:"model"`

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"pi-auto/internal/files"
 	"pi-auto/transcript"
@@ -58,7 +59,7 @@ func (r *Reader) Read(path string, input io.Reader) (*File, error) {
 
 	tree := &r.tree
 	tree.Reset()
-	file := &File{Session: transcript.Session{Path: path}}
+	file := &File{Session: transcript.Session{Path: path, Agent: "pi"}}
 	number, torn := 0, 0
 scan:
 	for lines.Scan() {
@@ -89,7 +90,7 @@ scan:
 				break
 			}
 			file.Started, file.MayRepeat = e.unixMilli(), e.BranchedFrom != ""
-			file.parent = e.ParentSession
+			file.parent, file.Project = e.ParentSession, strings.Clone(e.Cwd)
 		}
 		event.Line = int32(number)
 		tree.Add(event)

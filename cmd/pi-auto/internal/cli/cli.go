@@ -44,8 +44,9 @@ func Run(options Options) int {
 	}
 	a.addCommonFlags(root)
 	root.AddCommand(
-		a.routeCommand(), a.frontierCommand(), a.statusCommand(), a.evalCommand(), a.cooldownsCommand(),
-		a.subagentCommand(), a.taskCommand(), a.datasetsCommand(), a.installCommand(), a.uninstallCommand(), a.serveCommand(),
+		a.routeCommand(), a.frontierCommand(), a.statusCommand(), a.evalCommand(), a.spendCommand(),
+		a.cooldownsCommand(), a.subagentCommand(), a.taskCommand(), a.datasetsCommand(),
+		a.installCommand(), a.uninstallCommand(), a.serveCommand(),
 	)
 	root.SetArgs(append([]string{}, options.Args...))
 	root.SetIn(options.Stdin)

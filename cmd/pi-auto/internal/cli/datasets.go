@@ -51,9 +51,9 @@ of the Artificial Analysis API.`,
 }
 
 func (a *app) importTable(path string, f *importFlags) error {
-	day, err := localDay("--date", cmp.Or(f.date, a.now.Format(time.DateOnly)), 0, time.UTC)
-	if err != nil {
-		return err
+	day, isDate := parseDate(cmp.Or(f.date, a.now.Format(time.DateOnly)))
+	if !isDate {
+		return usagef("--date %q is not a date such as 2026-03-08", f.date)
 	}
 	text, err := files.Read(path, datasets.ImportLimit)
 	if err != nil {

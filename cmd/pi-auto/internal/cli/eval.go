@@ -2,13 +2,8 @@ package cli
 
 import (
 	"errors"
-	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
-	"time"
 
 	"github.com/gocarina/gocsv"
 	"github.com/spf13/cobra"
@@ -23,7 +18,7 @@ import (
 )
 
 type evalFlags struct {
-	since, until          string
+	dateFlags
 	trace, html, outcomes string
 	slope, minQuality     float64
 	tune, write           bool
@@ -64,8 +59,7 @@ It runs offline, calls no model and prints no prompt text.`,
 		}),
 	}
 	flags := command.Flags()
-	flags.StringVar(&f.since, "since", "", "count requests from this local `DATE` on")
-	flags.StringVar(&f.until, "until", "", "count requests up to and including this local `DATE`")
+	f.addTo(command)
 	flags.Float64Var(&f.slope, "slope", 1, "how fast the estimate makes a turn harder with its length")
 	flags.StringVar(&f.trace, "trace", "", "write a CSV row for each request under the router to `FILE`")
 	flags.StringVar(&f.html, "html", "", "write the report, with a plot, to `FILE`")
@@ -85,24 +79,12 @@ It runs offline, calls no model and prints no prompt text.`,
 }
 
 func (a *app) replay(paths []string, f *evalFlags) error {
-	options, err := replayOptions(f, a.zone())
-	if err != nil {
+	options := eval.Options{Zone: a.zone(), Slope: f.slope}
+	var err error
+	if options.Since, options.Until, err = f.bounds(a.now.In(options.Zone)); err != nil {
 		return err
 	}
-	if len(paths) == 0 {
-		dir, err := a.piFolder.SessionDir(a.Project, a.Getenv)
-		if err != nil {
-			return fmt.Errorf("%w; mend it, or give the PATH of some sessions", err)
-		}
-		if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
-			return fmt.Errorf("no sessions in %s; give the PATH of some", dir)
-		}
-		paths = []string{dir}
-	}
-	// Reading makes much garbage and keeps little, so the collector would run all
-	// the time. This untouched block, which takes no memory, spaces its runs out.
-	defer runtime.KeepAlive(make([]byte, 8<<20))
-	corpus, err := session.ReadAll(paths)
+	corpus, err := a.readSessions(paths)
 	if err != nil {
 		return err
 	}
@@ -168,7 +150,7 @@ func (a *app) reportOn(replay *eval.Replay, f *evalFlags) (report *render.Replay
 	if report.Report, err = replay.Report(f.trace != ""); err != nil || !f.tune {
 		return report, err
 	}
-	options := tune.Options{MinQuality: f.minQuality, Progress: a.progressBar()}
+	options := tune.Options{MinQuality: f.minQuality, Progress: a.progressBar("Tuning")}
 	if report.Tuning, err = tune.Search(replay, options, report.Router()); err != nil {
 		return nil, err
 	}
@@ -176,42 +158,6 @@ func (a *app) reportOn(replay *eval.Replay, f *evalFlags) (report *render.Replay
 		report.Policies = append(report.Policies, *tuned)
 	}
 	return report, nil
-}
-
-// zone is where a replay's days and hours are read.
-func (a *app) zone() *time.Location {
-	if a.at == "" {
-		return a.now.Location()
-	}
-	// A parsed time whose offset is the local one gets the local zone, and with it summer time.
-	return time.FixedZone(a.now.Zone())
-}
-
-func replayOptions(f *evalFlags, zone *time.Location) (options eval.Options, err error) {
-	options = eval.Options{Zone: zone, Slope: f.slope}
-	if options.Since, err = localDay("--since", f.since, 0, zone); err != nil {
-		return options, err
-	}
-	if options.Until, err = localDay("--until", f.until, 1, zone); err != nil {
-		return options, err
-	}
-	if !options.Until.IsZero() && !options.Since.Before(options.Until) {
-		return options, usagef("--since is after --until")
-	}
-	return options, nil
-}
-
-// localDay returns the start of the day that is some days after a typed date, or zero for none.
-func localDay(flag, text string, daysLater int, zone *time.Location) (time.Time, error) {
-	if text == "" {
-		return time.Time{}, nil
-	}
-	for _, layout := range []string{"2006-1-2", "2006/1/2", "20060102"} {
-		if day, err := time.Parse(layout, text); err == nil {
-			return time.Date(day.Year(), day.Month(), day.Day()+daysLater, 0, 0, 0, 0, zone), nil
-		}
-	}
-	return time.Time{}, usagef("%s %q is not a date such as 2026-03-08", flag, text)
 }
 
 func traceCSV(rows []eval.TraceRow) ([]byte, error) {

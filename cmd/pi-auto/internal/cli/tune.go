@@ -2,37 +2,10 @@ package cli
 
 import (
 	"fmt"
-	"os"
-	"sync"
-	"time"
-
-	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
 
 	"pi-auto/eval/tune"
 	"pi-auto/router"
 )
-
-// progressBar returns a function that advances a bar on stderr, or nil if that is no terminal.
-func (a *app) progressBar() func(total int) {
-	if file, ok := a.Stderr.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
-		return nil
-	}
-	var bar *progressbar.ProgressBar
-	var once sync.Once
-	return func(total int) {
-		once.Do(func() {
-			bar = progressbar.NewOptions(
-				total,
-				progressbar.OptionSetWriter(a.Stderr),
-				progressbar.OptionSetDescription("Tuning"),
-				progressbar.OptionThrottle(50*time.Millisecond),
-				progressbar.OptionClearOnFinish(),
-			)
-		})
-		_ = bar.Add(1) // a bar that cannot be drawn must not stop the search
-	}
-}
 
 func (a *app) applyTuning(s *setup, tuning *tune.Tuning, write bool) error {
 	if tuning.Finding != tune.Proposed {
