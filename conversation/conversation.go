@@ -132,7 +132,7 @@ func (c *Conversation) routerToSend(reason router.Reason) (*router.Router, error
 	return r, c.Workspace.Consent(r, c.Agreed)
 }
 
-// Need returns what any work must allow for now: the clock and the cooldowns.
+// Need returns what any work must allow for now: the clock, the funds and the cooldowns.
 func (c *Conversation) Need(r *router.Router) router.Need {
 	need, err := c.Workspace.Need(r, c.Now)
 	if err != nil {

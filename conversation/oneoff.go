@@ -25,8 +25,8 @@ func (c *Conversation) OneOff(q *OneOffQuery) (Summary, error) {
 		return Summary{}, err
 	}
 	request := router.Request{Now: c.Now, History: q.History}
-	if q.FilterQuota {
-		request.Cooldowns = c.Need(r).Cooldowns
+	if request.Under(c.Need(r)); !q.FilterQuota {
+		request.Cooldowns = nil
 	}
 	if q.Hint != "" && q.Hint != "auto" {
 		request.Pin = difficulty.Pin("@" + q.Hint)

@@ -73,7 +73,7 @@ func (c *Conversation) retry(q *SteerQuery, note string) (Steering, error) {
 		return Steering{}, errors.New("no model has answered the last prompt, so there is nothing to retry; send it again")
 	}
 	request.Hold, request.Rejected, request.Thinking = end.Hold, tries.Rejected, q.Thinking
-	request.Cooldowns = c.Need(r).Cooldowns
+	request.Under(c.Need(r))
 	decision, err := r.Decide(&request)
 	if err != nil {
 		return Steering{}, fmt.Errorf("cannot retry: %w", err)

@@ -76,7 +76,8 @@ func (c *Conversation) requestFor(q *TurnQuery) (*router.Router, router.Request,
 	if err != nil {
 		return nil, request, err
 	}
-	request.Cooldowns, request.Failures = c.Need(r).Cooldowns, c.failures(request.Reason, q.Leaf)
+	request.Under(c.Need(r))
+	request.Failures = c.failures(request.Reason, q.Leaf)
 	return r, request, nil
 }
 

@@ -36,7 +36,7 @@ func (c *Conversation) resolution(q *TaskQuery, request router.Request) (task.Re
 		return task.Resolution{}, err
 	}
 	config := c.Workspace.Tasks().Load()
-	request.Cooldowns = c.Need(r).Cooldowns
+	request.Under(c.Need(r))
 	return config.Resolve(r, task.Query{
 		Profile:  config.ProfileOf(q.Task, q.Profile),
 		Need:     r.NeedOf(&request),

@@ -62,6 +62,9 @@ type Request struct {
 	Failures Failures
 }
 
+// Under puts the request under a need's cooldowns and funds.
+func (r *Request) Under(need Need) { r.Cooldowns, r.Funds = need.Cooldowns, need.Funds }
+
 // Previous is who answered last, and what that left in the prompt cache.
 type Previous struct {
 	// Model is "provider/id".

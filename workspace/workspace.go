@@ -70,10 +70,10 @@ func (w *Workspace) Quota() quota.Store { return quota.Store(w.Folder.Path("quot
 // Tasks returns the store of task profiles.
 func (w *Workspace) Tasks() task.Store { return task.StoreIn(w.Folder.Path()) }
 
-// Need returns a need that knows the clock and the cooldowns in force. Its
+// Need returns a need that knows the clock, the funds and the cooldowns in force. Its
 // error is only a warning, as in quota.Store.Load.
 func (w *Workspace) Need(r *router.Router, now time.Time) (router.Need, error) {
-	need := router.Need{Now: now, Reserve: r.Config.Host.ReserveTokens}
+	need := router.Need{Now: now, Reserve: r.Config.Host.ReserveTokens, Funds: w.Funds(&r.Config.Settings, now)}
 	var err error
 	if r.Config.Quota.Enabled {
 		need.Cooldowns, err = w.Quota().Load(now)

@@ -73,7 +73,8 @@ func (a *app) route(command *cobra.Command, args []string, f *routeFlags) error 
 	if err != nil {
 		return err
 	}
-	request.Cooldowns, request.Thinking = s.need.Cooldowns, cmp.Or(a.thinking, request.Thinking)
+	request.Under(s.need)
+	request.Thinking = cmp.Or(a.thinking, request.Thinking)
 	if given("context-tokens") {
 		request.History.SetContextTokens(int(min(f.contextTokens, math.MaxInt32/2)))
 	}

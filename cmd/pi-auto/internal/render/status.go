@@ -61,7 +61,9 @@ func StatusOf(r *router.Router, need router.Need, configFiles []string, origin s
 		now:         need.Now,
 	}
 	pick := func(pin difficulty.Pin) (router.Decision, error) {
-		return r.Decide(&router.Request{Now: need.Now, Cooldowns: need.Cooldowns, Thinking: need.Thinking, Pin: pin})
+		request := router.Request{Now: need.Now, Thinking: need.Thinking, Pin: pin}
+		request.Under(need)
+		return r.Decide(&request)
 	}
 	for _, mode := range frontier.Modes {
 		decision, err := pick(difficulty.Pin("@" + mode.String()))

@@ -1,0 +1,28 @@
+package workspace
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"pi-auto/router/funds"
+)
+
+// Funds returns how the plans and budgets stand, or nil for a user who has neither.
+func (w *Workspace) Funds(settings *funds.Settings, now time.Time) *funds.Funds {
+	f := &funds.Funds{Plans: w.plans(settings, now)}
+	if len(f.Plans)+len(f.Budgets) == 0 {
+		return nil
+	}
+	return f
+}
+
+// plans returns the providers that are subscriptions, in order, with the windows that they have reported.
+func (w *Workspace) plans(settings *funds.Settings, _ time.Time) (plans []funds.Plan) {
+	for _, provider := range slices.Sorted(maps.Keys(settings.Plans)) {
+		if settings.Plans[provider].IsPlan() {
+			plans = append(plans, funds.Plan{Provider: provider})
+		}
+	}
+	return plans
+}
