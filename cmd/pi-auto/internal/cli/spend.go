@@ -57,7 +57,7 @@ func (a *app) showSpend(paths []string, f *spendFlags) (err error) {
 	if err != nil {
 		return err
 	}
-	options.IsPlan = planTest(r.Config.Plans, &funds.Funds{})
+	options.IsPlan = planTest(r.Config.Plans, a.Funds(&r.Config.Settings, now))
 	corpus, err := a.readSessions(paths)
 	if none, empty := errors.AsType[*session.NoSessions](err); empty && len(paths) == 0 {
 		a.say("note: " + none.Error())
@@ -89,7 +89,7 @@ func planTest(said map[string]funds.PlanSetting, seen *funds.Funds) func(string)
 		if setting, found := said[provider]; found {
 			return setting.IsPlan(), true
 		}
-		hasPlan := seen.Plan(provider) != nil
+		hasPlan := seen != nil && seen.Plan(provider) != nil
 		return hasPlan, hasPlan
 	}
 }
