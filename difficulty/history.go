@@ -46,7 +46,7 @@ type Content struct {
 }
 
 // Text returns the size of a message that is just text.
-func Text(text string) Content {
+func Text[T ~string | ~[]byte](text T) Content {
 	// Reading sessions counts all their text, and utf8.RuneCountInString would be a sixth of the work.
 	// A byte that starts with the bits 10 continues a character.
 	chars := len(text)

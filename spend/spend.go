@@ -8,6 +8,7 @@ package spend
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -24,7 +25,7 @@ type Options struct {
 	// Zone is where days and hour windows are read.
 	Zone *time.Location
 	By   By
-	// IsPlan reports whether a provider is a subscription, if that is known.
+	// IsPlan reports whether a provider is a subscription, if that is known. If not, a log's own readings decide.
 	IsPlan func(provider string) (isPlan, known bool)
 }
 
@@ -58,6 +59,10 @@ type Report struct {
 	Unpriced int `json:"-"`
 	// OwnPrices is set if any request had a price of the user's own.
 	OwnPrices bool `json:"-"`
+	// Unbilled is set if any cost was worked out from list prices, since its log had none.
+	Unbilled bool `json:"-"`
+	// PerhapsPlans names the agents' subscriptions that were taken for cash, as nothing says that the user has them.
+	PerhapsPlans []string `json:"-"`
 }
 
 // An item is one request, or the bill of subagents whose logs are gone.
@@ -101,8 +106,10 @@ func AddUp(sessions []*transcript.Session, r *router.Router, options Options) *R
 	}
 	a.report.Rows = []Row{}
 	for _, key := range slices.Sorted(maps.Keys(a.rows)) {
+		a.rows[key].round()
 		a.report.Rows = append(a.report.Rows, Row{key, *a.rows[key]})
 	}
+	a.report.Totals.round()
 	if !options.By.isDate() {
 		slices.SortStableFunc(a.report.Rows, func(a, b Row) int { return cmp.Compare(b.Cost, a.Cost) })
 	}
@@ -146,7 +153,13 @@ func (a *adder) add(i *item) {
 	if a.rows[key] == nil {
 		a.rows[key] = &Sum{}
 	}
-	onPlan, _ := a.IsPlan(i.provider())
+	plan := cmp.Or(i.log.Plan, i.provider())
+	onPlan, known := a.IsPlan(plan)
+	onPlan = onPlan || !known && i.log.ShowsPlan
+	if !known && !onPlan && i.log.Plan != "" && !slices.Contains(a.report.PerhapsPlans, plan) {
+		a.report.PerhapsPlans = append(a.report.PerhapsPlans, plan)
+	}
+	a.report.Unbilled = a.report.Unbilled || i.log.Unbilled
 	a.rows[key].add(i, cost, onPlan)
 	a.report.Totals.add(i, cost, onPlan)
 }
@@ -162,5 +175,12 @@ func (s *Sum) add(i *item, cost float64, onPlan bool) {
 		s.Plan += cost
 	} else {
 		s.Cash += cost
+	}
+}
+
+// round drops the noise that adding floats leaves in the last digits.
+func (s *Sum) round() {
+	for _, dollars := range []*float64{&s.Cost, &s.Cash, &s.Plan} {
+		*dollars = math.Round(*dollars*1e10) / 1e10
 	}
 }

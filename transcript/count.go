@@ -32,7 +32,7 @@ func (c *Counter) counts(log *Session, identity uint64, at int64) bool {
 
 // Reply reports whether a reply counts. Its log is the session, or one of the session's runs.
 func (c *Counter) Reply(session, log *Session, reply *Reply) bool {
-	if reply.Usage.Prompt() == 0 || !c.counts(log, reply.Identity, reply.Time) {
+	if reply.Usage.Prompt() == 0 || reply.Copy || !c.counts(log, reply.Identity, reply.Time) {
 		return false
 	}
 	if log != session {

@@ -11,6 +11,12 @@ type Session struct {
 	Path string
 	// Agent names the program that wrote the log, and Project is the folder that it worked in.
 	Agent, Project string
+	// Plan names the subscription that the agent may run on. If it is empty, each provider is its own.
+	Plan string
+	// ShowsPlan is set if the log has readings of a plan's windows.
+	ShowsPlan bool
+	// Unbilled is set if the agent logs no costs, so that they were worked out from list prices.
+	Unbilled bool
 	// Started is in Unix milliseconds.
 	Started int64
 	// MayRepeat is false when equal-looking events in other sessions cannot be copies of this one's.

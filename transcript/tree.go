@@ -63,6 +63,8 @@ type Reply struct {
 	Answered bool
 	// LongCache is set if the session had long retention, as far as its cache writes have shown.
 	LongCache bool
+	// Copy is set where a reader knows that another log has the real request.
+	Copy bool
 }
 
 // A Tree is the events of one session. Branches share it. The zero value is empty.

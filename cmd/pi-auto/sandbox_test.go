@@ -17,8 +17,8 @@ import (
 type sandbox struct {
 	t   *testing.T
 	dir string
-	// config is the file that each command is given.
-	config string
+	// config and pool are the files that each command is given. pool may be empty.
+	config, pool string
 }
 
 func newSandbox(t *testing.T, config string) *sandbox {
@@ -26,7 +26,7 @@ func newSandbox(t *testing.T, config string) *sandbox {
 	testkit.Check(t, err)
 	testkit.Check(t, os.CopyFS(dir, os.DirFS(examples)))
 	testkit.Check(t, os.CopyFS(dir, os.DirFS("testdata/inputs")))
-	s := &sandbox{t, dir, "model-router.json"}
+	s := &sandbox{t, dir, "model-router.json", "pool.json"}
 	s.succeed("datasets", "import", "table.csv", "--name", "made-up", "--date", "2026-11-01")
 	s.config = config
 	return s
@@ -53,7 +53,10 @@ func (r result) String() string {
 func (s *sandbox) run(args ...string) result {
 	s.t.Helper()
 	// A flag in args comes later, and so wins.
-	common := []string{"--models=pool.json", "--config=" + s.config, "--at=2026-12-01T09:30:00Z"}
+	common := []string{"--config=" + s.config, "--at=2026-12-01T09:30:00Z"}
+	if s.pool != "" {
+		common = append(common, "--models="+s.pool)
+	}
 	command := exec.Command("pi-auto", append(common, args...)...) // TestMain puts it on the path
 	command.Dir = s.dir
 	command.Env = []string{

@@ -29,12 +29,12 @@ func (s *sandbox) spent(args ...string) spend.Sum {
 }
 
 // agreeOn returns the bill, to the cent, that spend and eval must both find.
-func (s *sandbox) agreeOn(path string) string {
+func (s *sandbox) agreeOn(paths ...string) string {
 	s.t.Helper()
 	var replay eval.Totals
-	s.decode(&replay, "eval", path)
+	s.decode(&replay, append([]string{"eval"}, paths...)...)
 	bill := fmt.Sprintf("%.2f", replay.Recorded.Cost+replay.Recorded.Other)
-	testkit.Equal(s.t, bill, fmt.Sprintf("%.2f", s.spent(path).Cost))
+	testkit.Equal(s.t, bill, fmt.Sprintf("%.2f", s.spent(paths...).Cost))
 	return bill
 }
 

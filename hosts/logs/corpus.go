@@ -1,4 +1,4 @@
-package session
+package logs
 
 import (
 	"cmp"
@@ -19,9 +19,6 @@ type Corpus struct {
 	Warnings []string
 }
 
-// ReadAll reads, in parallel, the sessions in the files and folders at paths, with their subagents' runs.
-func ReadAll(paths []string) (*Corpus, error) { return ReadShowing(paths, nil) }
-
 // NoSessions is the error of paths that hold none.
 type NoSessions struct{ Paths, Warnings []string }
 
@@ -30,8 +27,9 @@ func (e *NoSessions) Error() string {
 	return strings.Join(append([]string{problem}, e.Warnings[:min(len(e.Warnings), 3)]...), "; ")
 }
 
-// ReadShowing is ReadAll that calls advance, unless it is nil, after each of the files.
-func ReadShowing(paths []string, advance func(total int)) (*Corpus, error) {
+// ReadAll reads, in parallel, the sessions in the files and folders at paths, with their subagents' runs.
+// It calls advance, unless that is nil, after each file.
+func ReadAll(paths []string, formats []*Format, advance func(total int)) (*Corpus, error) {
 	found, warnings, err := Find(paths)
 	if err != nil {
 		return nil, err
@@ -44,13 +42,14 @@ func ReadShowing(paths []string, advance func(total int)) (*Corpus, error) {
 	}
 	read, failures := make([]*File, len(found)), make([]error, len(found))
 	parallel.Each(len(found), func(reader *Reader, i int) {
+		reader.Formats = formats
 		if read[i], failures[i] = reader.ReadFile(found[i]); advance != nil {
 			advance(len(found))
 		}
 	})
 
 	corpus := &Corpus{Warnings: warnings}
-	var files []*File
+	byAgent := map[string][]*File{}
 	for i, file := range read {
 		if _, unreadable := errors.AsType[*fs.PathError](failures[i]); unreadable {
 			corpus.Warnings = append(corpus.Warnings, fmt.Sprintf("%v, skipped", failures[i]))
@@ -61,20 +60,26 @@ func ReadShowing(paths []string, advance func(total int)) (*Corpus, error) {
 		}
 		corpus.Warnings = append(corpus.Warnings, file.Warnings...)
 		if file.IsSession && (i < asked || file.Run != nil) {
-			files = append(files, file)
+			byAgent[file.Agent] = append(byAgent[file.Agent], file)
 		}
 	}
-	if len(files) == 0 {
+	if len(byAgent) == 0 {
 		return nil, &NoSessions{paths, corpus.Warnings}
 	}
-	slices.SortFunc(files, func(a, b *File) int {
-		return cmp.Or(cmp.Compare(a.Started, b.Started), strings.Compare(a.Path, b.Path))
-	})
-	corpus.Sessions = adopt(files)
+	for _, format := range formats {
+		files := byAgent[format.Agent]
+		slices.SortFunc(files, func(a, b *File) int { return byAge(&a.Session, &b.Session) })
+		corpus.Sessions = append(corpus.Sessions, format.Join(files)...)
+	}
+	slices.SortStableFunc(corpus.Sessions, byAge)
 	return corpus, nil
 }
 
-// Logs returns every file of the corpus: the sessions and their runs.
+func byAge(a, b *transcript.Session) int {
+	return cmp.Or(cmp.Compare(a.Started, b.Started), strings.Compare(a.Path, b.Path))
+}
+
+// Logs returns every log of the corpus: the sessions and their runs.
 func (c *Corpus) Logs() (logs []*transcript.Session) {
 	for _, session := range c.Sessions {
 		logs = append(append(logs, session), session.Runs...)
@@ -82,16 +87,20 @@ func (c *Corpus) Logs() (logs []*transcript.Session) {
 	return logs
 }
 
-// Providers returns the set of providers that answered in the sessions.
-func (c *Corpus) Providers() map[string]bool {
-	providers := map[string]bool{}
-	for _, file := range c.Logs() {
-		for i := range file.Replies {
-			if reply := &file.Replies[i]; reply.Answered {
-				provider, _, _ := strings.Cut(reply.Model.Value(), "/")
-				providers[provider] = true
+// Models returns the set of "provider/id" that answered in an agent's sessions.
+func (c *Corpus) Models(agent string) map[string]bool {
+	models := map[string]bool{}
+	for _, log := range c.Logs() {
+		for i := 0; log.Agent == agent && i < len(log.Replies); i++ {
+			if reply := &log.Replies[i]; reply.Answered {
+				models[reply.Model.Value()] = true
 			}
 		}
 	}
-	return providers
+	return models
+}
+
+// Has reports whether any session is an agent's.
+func (c *Corpus) Has(agent string) bool {
+	return slices.ContainsFunc(c.Sessions, func(s *transcript.Session) bool { return s.Agent == agent })
 }

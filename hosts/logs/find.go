@@ -1,4 +1,4 @@
-package session
+package logs
 
 import (
 	"fmt"
@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// Find lists the files at the paths, and the .jsonl files in the folders
+// Find lists the files at the paths, and the logs in the folders
 // among them at any depth. It follows links, and lists each file once.
 func Find(paths []string) (found, warnings []string, err error) {
 	finder := finder{seen: map[string]bool{}}
@@ -18,6 +18,12 @@ func Find(paths []string) (found, warnings []string, err error) {
 		}
 	}
 	return finder.found, finder.warnings, nil
+}
+
+// namedAsLog also takes a log that Codex has compressed, and Claude Code's record of its side calls.
+func namedAsLog(path string) bool {
+	name := strings.ToLower(filepath.Base(path))
+	return strings.HasSuffix(name, ".jsonl") || strings.HasSuffix(name, ".jsonl.zst") || name == "calls.jsonl.record"
 }
 
 type finder struct {
@@ -44,7 +50,7 @@ func (f *finder) follow(path string, named bool) error {
 }
 
 func (f *finder) visit(path, realPath string, kind fs.FileMode, named bool) error {
-	wanted := named || kind.IsDir() || kind.IsRegular() && strings.EqualFold(filepath.Ext(path), ".jsonl")
+	wanted := named || kind.IsDir() || kind.IsRegular() && namedAsLog(path)
 	if !wanted || f.seen[realPath] {
 		return nil
 	}
@@ -57,7 +63,7 @@ func (f *finder) visit(path, realPath string, kind fs.FileMode, named bool) erro
 	for _, entry := range entries {
 		var err error
 		switch name := entry.Name(); {
-		case name == "subagent-artifacts": // second transcripts of runs that have their own sessions
+		case name == "subagent-artifacts": // second transcripts of Pi's runs that have their own sessions
 		case entry.Type()&fs.ModeSymlink != 0:
 			err = f.follow(filepath.Join(path, name), false)
 		default:

@@ -1,7 +1,7 @@
 // Package madeup invents sessions and models for tests, benchmarks and examples.
 //
 // Pool is four models that no benchmark lists, and Config puts one in each mode. A Session writes a log in
-// Pi's format, entry by entry.
+// Pi's format, entry by entry. Claude and Codex do the same for those agents.
 package madeup
 
 import (

@@ -14,6 +14,7 @@ import (
 
 	"pi-auto/costs"
 	"pi-auto/difficulty"
+	"pi-auto/hosts/logs"
 	"pi-auto/transcript"
 )
 
@@ -156,7 +157,7 @@ func decode(line []byte, e *entry) error {
 // size returns how much the entry adds to a model's context.
 func (e *entry) size() difficulty.Content {
 	if e.Size != nil {
-		const most = int(LineLimit)
+		const most = int(logs.LineLimit)
 		return difficulty.Content{Chars: min(max(e.Size.Chars, 0), most), Images: min(max(e.Size.Images, 0), most)}
 	}
 	m := &e.Message

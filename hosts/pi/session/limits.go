@@ -4,21 +4,17 @@ import (
 	"bytes"
 	"fmt"
 
-	"pi-auto/internal/files"
+	"pi-auto/hosts/logs"
 )
 
-// LineLimit is the longest line that is read. Real ones reach tens of megabytes.
-const LineLimit = 128 * files.MiB
-
-// These bound memory where a size limit cannot: an empty entry or block is three bytes, and takes far more when read.
+// This bounds memory where a size limit cannot: an empty block is three bytes, and takes far more when read.
 const (
-	mostEntries = 500_000
-	mostParts   = 100_000
+	mostParts = 100_000
 	// A message's blocks lie this deep. What a tool nests deeper is skipped, and takes no memory.
 	blockDepth = 3
 )
 
-var errTooManyParts = fmt.Errorf("the entry has more than the limit of %d parts", mostParts)
+var errTooManyParts = logs.Limit(fmt.Sprintf("the entry has more than the limit of %d parts", mostParts))
 
 // hasTooManyParts counts the items of a line down to a message's blocks.
 func hasTooManyParts(line []byte) bool {

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"pi-auto/hosts/logs"
 	"pi-auto/internal/testkit"
 	"pi-auto/test/madeup"
 )
@@ -26,6 +27,7 @@ func TestAToolsOwnDataHasNoLimitOnParts(t *testing.T) {
 }
 
 func TestASessionOfCountlessEntriesIsRefused(t *testing.T) {
-	_, err := new(Reader).Read("s.jsonl", strings.NewReader(newSession().String()+strings.Repeat("{}\n", mostEntries)))
+	text := newSession().String() + strings.Repeat("{}\n", logs.MostEntries)
+	_, err := new(Reader).Read("s.jsonl", strings.NewReader(text))
 	testkit.Fails(t, err, "s.jsonl:500001: more than the limit of 500000 entries")
 }

@@ -1,119 +1,100 @@
 package session
 
 import (
-	"bufio"
-	"bytes"
-	"errors"
-	"fmt"
 	"io"
-	"os"
 	"strings"
 
-	"pi-auto/internal/files"
+	"pi-auto/hosts/logs"
 	"pi-auto/transcript"
 )
 
-// A damaged file should not bury the report.
-const warningsPerFile = 10
+// Format is that of Pi's sessions.
+var Format = &logs.Format{
+	Agent: "pi", Title: "Pi", Strict: true,
+	Recognises: func(line *logs.Outline) bool {
+		// If the header itself is torn, what follows it still counts.
+		return line.Type == "session" || line.AfterTorn && (line.Has["parentId"] || line.Type == "message")
+	},
+	NewParser: func() logs.Parser { return &parser{} },
+	Join:      join,
+}
 
 // A File is a session that has been read.
-type File struct {
-	transcript.Session
-	// IsSession is false for a file of some other kind.
-	IsSession bool
-	Warnings  []string
+type File = logs.File
 
+// ReadAll reads Pi's sessions in the files and folders at paths, with their subagents' runs.
+func ReadAll(paths []string) (*logs.Corpus, error) {
+	return logs.ReadAll(paths, []*logs.Format{Format}, nil)
+}
+
+// A Reader reads single sessions, and keeps the last one's prompt. The zero value is ready.
+type Reader struct {
+	logs   logs.Reader
+	parser parser
+}
+
+func (r *Reader) ready() *logs.Reader {
+	if r.logs.Formats == nil {
+		own := *Format
+		own.NewParser = func() logs.Parser { return &r.parser }
+		r.logs.Formats = []*logs.Format{&own}
+	}
+	return &r.logs
+}
+
+// ReadFile reads the session at path.
+func (r *Reader) ReadFile(path string) (*File, error) { return r.ready().ReadFile(path) }
+
+// Read streams a session. A line that cannot be read is a warning.
+func (r *Reader) Read(path string, input io.Reader) (*File, error) {
+	return r.ready().Read(path, input)
+}
+
+// Prompt returns the text of the last user message of the last session read.
+func (r *Reader) Prompt() string { return r.parser.tree.Prompt }
+
+// ties are what a file says of others.
+type ties struct {
 	// parent is the path of the session that this one was forked from or started by.
 	parent   string
 	launches []launch
 }
 
-// A Reader reads session files one after another, reusing its memory.
-type Reader struct {
+func tiesOf(file *File) *ties { return file.Ties.(*ties) }
+
+type parser struct {
 	tree    transcript.Tree
 	decoder Decoder
-	disk    *bufio.Reader
-	buffer  []byte
+	file    *File
 }
 
-// ReadFile reads the session at path.
-func (r *Reader) ReadFile(path string) (*File, error) {
-	file, err := os.Open(path)
+func (p *parser) Start(file *File) {
+	p.tree.Reset()
+	p.file, file.Ties = file, &ties{}
+}
+
+func (p *parser) Parse(line []byte, number int32) error {
+	if p.tree.Len() == logs.MostEntries {
+		return logs.ErrTooManyEntries
+	}
+	event, err := p.decoder.Decode(line)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	defer file.Close()
-	return r.Read(path, file)
+	e, file := &p.decoder.entry, p.file
+	if p.tree.Len() == 0 {
+		file.Started, file.MayRepeat = e.unixMilli(), e.BranchedFrom != ""
+		tiesOf(file).parent, file.Project = e.ParentSession, strings.Clone(e.Cwd)
+	}
+	event.Line = number
+	p.tree.Add(event)
+	noteSubagents(file, line, e, event, len(p.tree.Replies))
+	// Version 1 has no ids, so there only a branch of another file can hold copies.
+	file.MayRepeat = file.MayRepeat || e.Type != "session" && e.ID != ""
+	return nil
 }
 
-// Prompt returns the text of the last user message of the last session read.
-func (r *Reader) Prompt() string { return r.tree.Prompt }
-
-// Read streams a session. A line that cannot be read is a warning.
-func (r *Reader) Read(path string, input io.Reader) (*File, error) {
-	if r.buffer == nil {
-		r.disk, r.buffer = bufio.NewReaderSize(nil, 64<<10), make([]byte, 256<<10)
-	}
-	r.disk.Reset(input)
-	lines := Lines(files.Text(r.disk), r.buffer)
-
-	tree := &r.tree
-	tree.Reset()
-	file := &File{Session: transcript.Session{Path: path, Agent: "pi"}}
-	number, torn := 0, 0
-scan:
-	for lines.Scan() {
-		number++
-		line := bytes.TrimSpace(lines.Bytes())
-		if len(line) == 0 {
-			continue
-		}
-		event, err := r.decoder.Decode(line)
-		switch {
-		case file.IsSession && errors.Is(err, errTooManyParts):
-			return nil, fmt.Errorf("%s:%d: %w", path, number, err)
-		case tree.Len() == mostEntries:
-			return nil, fmt.Errorf("%s:%d: more than the limit of %d entries", path, number, mostEntries)
-		case err != nil:
-			// The decoder's own message can quote the line, and so a prompt.
-			if torn++; torn <= warningsPerFile {
-				file.warn(number, "torn or malformed line, skipped")
-			} else if !file.IsSession {
-				break scan
-			}
-			continue
-		}
-		e := &r.decoder.entry
-		if !file.IsSession {
-			// If the header itself is torn, what follows it still counts.
-			if file.IsSession = e.Type == "session" || torn > 0 && e.Type != ""; !file.IsSession {
-				break
-			}
-			file.Started, file.MayRepeat = e.unixMilli(), e.BranchedFrom != ""
-			file.parent, file.Project = e.ParentSession, strings.Clone(e.Cwd)
-		}
-		event.Line = int32(number)
-		tree.Add(event)
-		file.noteSubagents(line, e, event, len(tree.Replies))
-		// Version 1 has no ids, so there only a branch of another file can hold copies.
-		file.MayRepeat = file.MayRepeat || e.Type != "session" && e.ID != ""
-	}
-	switch err := lines.Err(); {
-	case errors.Is(err, bufio.ErrTooLong):
-		return nil, fmt.Errorf("%s:%d: the line is longer than the limit of %s", path, number+1, LineLimit)
-	case err != nil:
-		return nil, err
-	case !file.IsSession:
-		file.Warnings = nil
-		file.warn(1, `not a Pi session, which has one JSON entry on each line and starts with {"type":"session"}`)
-	case torn > warningsPerFile:
-		file.warn(number, fmt.Sprintf("%d more lines up to here were skipped", torn-warningsPerFile))
-	}
-	tree.Finish(&file.Session)
-	file.settleRun()
-	return file, nil
-}
-
-func (f *File) warn(line int, problem string) {
-	f.Warnings = append(f.Warnings, fmt.Sprintf("%s:%d: %s", f.Path, line, problem))
+func (p *parser) Finish() {
+	p.tree.Finish(&p.file.Session)
+	settleRun(p.file)
 }

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"io"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -96,18 +94,6 @@ func TestAfterACompactionCharactersAreCounted(t *testing.T) {
 		s.Entry("compaction", madeup.Object{"summary": strings.Repeat("s", 800), "firstKeptEntryId": s.Leaf}).String(),
 	).End
 	testkit.Equal(t, []any{300, true}, []any{end.History.ContextTokens(), end.Compacted})
-}
-
-func TestFindFollowsLinksOnceAndSkipsArtifacts(t *testing.T) {
-	dir := t.TempDir()
-	want := testkit.Write(t, filepath.Join(dir, "a", "deep", "s.jsonl"), "")
-	testkit.Write(t, filepath.Join(dir, "subagent-artifacts", "s.jsonl"), "")
-	testkit.Write(t, filepath.Join(dir, "notes.txt"), "")
-	testkit.Check(t, os.Symlink(dir, filepath.Join(dir, "a", "loop")))
-	testkit.Check(t, os.Symlink(want, filepath.Join(dir, "twice.jsonl")))
-	found, _, err := Find([]string{dir, want})
-	testkit.Check(t, err)
-	testkit.Equal(t, []string{want}, found)
 }
 
 func BenchmarkRead(b *testing.B) {

@@ -33,7 +33,7 @@ type launch struct {
 
 // noteSubagents looks for signs that the file is a subagent's, or has started one.
 // Few lines have any, so those are decoded a second time, and the rest pay nothing.
-func (f *File) noteSubagents(line []byte, e *entry, event *transcript.Event, replies int) {
+func noteSubagents(f *File, line []byte, e *entry, event *transcript.Event, replies int) {
 	launches := func(b block) bool { return b.Name == launchTool }
 	switch {
 	case event.Kind == transcript.Instructions && f.Run == nil:
@@ -41,7 +41,7 @@ func (f *File) noteSubagents(line []byte, e *entry, event *transcript.Event, rep
 			f.Run = &transcript.Run{Agent: name, Tools: toolsIn(line), FirstReply: replies}
 		}
 	case event.Kind == transcript.Response && slices.ContainsFunc(e.Message.Content, launches):
-		f.launches = append(f.launches, launchesIn(line, event.Time)...)
+		tiesOf(f).launches = append(tiesOf(f).launches, launchesIn(line, event.Time)...)
 	}
 }
 
@@ -90,8 +90,8 @@ func launchesIn(line []byte, at int64) (launches []launch) {
 }
 
 // obey gives a run what the latest call that could have started it asked for.
-func (f *File) obey(parent *File) {
-	for _, call := range slices.Backward(parent.launches) {
+func obey(f, parent *File) {
+	for _, call := range slices.Backward(tiesOf(parent).launches) {
 		if call.time <= f.Started && (call.Agent == f.Run.Agent || call.Agent == "") {
 			level, _ := call.Thinking.(string)
 			f.Run.Named, f.Run.Level = call.Model != "", model.LevelNamed(level)

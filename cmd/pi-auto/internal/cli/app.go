@@ -74,24 +74,30 @@ type setup struct {
 	problems []string
 }
 
-// loadQuietly builds the router. Without a pool of the user's, it takes the
-// catalogue's models of the assumed providers, which messages call whose.
+// poolOr returns the user's pool. Without one, it takes the catalogue's models of the assumed providers, which
+// its note calls whose.
+func (a *app) poolOr(assumed func(string) bool, whose string) (workspace.Pool, error) {
+	pool, err := a.Pool(a.modelsPath, assumed)
+	if pool.Assumed {
+		const advice = "give --models, or start Pi after `pi-auto install`"
+		a.say(fmt.Sprintf("note: the pool is assumed to be %s models in Pi's catalogue; %s", whose, advice))
+	}
+	return pool, err
+}
+
+// loadQuietly builds the router on the pool that poolOr gives.
 func (a *app) loadQuietly(assumed func(string) bool, whose string) (*setup, error) {
+	return a.loadOn(func() (workspace.Pool, error) { return a.poolOr(assumed, whose) })
+}
+
+func (a *app) loadOn(pool func() (workspace.Pool, error)) (*setup, error) {
 	settings, err := a.Settings()
 	if err != nil {
 		return nil, err
 	}
 	s := &setup{files: settings.Files}
-	if s.pool, err = a.Pool(a.modelsPath, assumed); err != nil {
+	if s.pool, err = pool(); err != nil {
 		return nil, err
-	}
-	if s.pool.Assumed {
-		a.say(
-			fmt.Sprintf(
-				"note: the pool is assumed to be %s models in Pi's catalogue; give --models, or start Pi after `pi-auto install`",
-				whose,
-			),
-		)
 	}
 	if s.Router, err = router.New(settings.Config, s.pool.Models, settings.Library); err != nil {
 		return nil, err

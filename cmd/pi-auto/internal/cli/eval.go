@@ -12,13 +12,15 @@ import (
 	"pi-auto/eval"
 	"pi-auto/eval/outcomes"
 	"pi-auto/eval/tune"
-	"pi-auto/hosts/pi/session"
+	"pi-auto/hosts/logs"
 	"pi-auto/internal/sheet"
 	"pi-auto/transcript"
+	"pi-auto/workspace"
 )
 
 type evalFlags struct {
 	dateFlags
+	agent                 agentChoice
 	trace, html, outcomes string
 	slope, minQuality     float64
 	tune, write           bool
@@ -31,7 +33,8 @@ func (a *app) evalCommand() *cobra.Command {
 		Use:   "eval [PATH...]",
 		Short: "Replay recorded sessions, compare the router with fixed models, and tune it",
 		Long: `Replay recorded sessions through the router and compare it with each fixed model.
-PATH is a session or a folder of them; the default is Pi's own session folder.
+PATH is a session of Pi, Claude Code or Codex, or a folder of them. The default
+is Pi's own folder, or that of --agent.
 It runs offline, calls no model and prints no prompt text.`,
 		Example: `  pi-auto eval
   pi-auto eval --since 2026-12-01 --html report.html
@@ -50,6 +53,8 @@ It runs offline, calls no model and prints no prompt text.`,
 				return usagef("--notice and --false-alarm are shares from 0 to 1, such as 0.7")
 			case f.outcomes == "" && (given("notice") || given("false-alarm")):
 				return usagef("--notice and --false-alarm go with --outcomes")
+			case f.outcomes != "" && given("agent"):
+				return usagef("--outcomes reads no sessions, so it takes no --agent")
 			case f.outcomes == "":
 				return a.replay(paths, &f)
 			case len(paths) > 0 || slices.ContainsFunc([]string{"tune", "trace", "since", "until", "slope"}, given):
@@ -60,6 +65,7 @@ It runs offline, calls no model and prints no prompt text.`,
 	}
 	flags := command.Flags()
 	f.addTo(command)
+	enumFlag(command, &f.agent, "agent", "replay only this agent's sessions")
 	flags.Float64Var(&f.slope, "slope", 1, "how fast the estimate makes a turn harder with its length")
 	flags.StringVar(&f.trace, "trace", "", "write a CSV row for each request under the router to `FILE`")
 	flags.StringVar(&f.html, "html", "", "write the report, with a plot, to `FILE`")
@@ -84,17 +90,11 @@ func (a *app) replay(paths []string, f *evalFlags) error {
 	if options.Since, options.Until, err = f.bounds(a.now.In(options.Zone)); err != nil {
 		return err
 	}
-	corpus, err := a.readSessions(paths)
+	corpus, err := a.readToReplay(paths, f.agent)
 	if err != nil {
 		return err
 	}
-	var providers map[string]bool
-	s, err := a.loadQuietly(func(provider string) bool {
-		if providers == nil {
-			providers = corpus.Providers()
-		}
-		return providers[provider]
-	}, "the recorded providers'")
+	s, err := a.loadOn(func() (workspace.Pool, error) { return a.poolToReplay(corpus) })
 	if err != nil {
 		return err
 	}
@@ -113,6 +113,7 @@ func (a *app) replay(paths []string, f *evalFlags) error {
 	if err != nil {
 		return err
 	}
+	report.Unbilled = slices.ContainsFunc(corpus.Sessions, func(s *transcript.Session) bool { return s.Unbilled })
 	report.Warnings = append([]string{}, slices.Concat(corpus.Warnings, report.Report.Warnings, s.problems)...)
 	a.warn(report.Warnings...)
 
@@ -133,7 +134,7 @@ func (a *app) replay(paths []string, f *evalFlags) error {
 }
 
 // subagentsOf reads the policy and the agents' definitions, if the corpus has a run that needs them.
-func (a *app) subagentsOf(corpus *session.Corpus) (eval.Subagents, error) {
+func (a *app) subagentsOf(corpus *logs.Corpus) (eval.Subagents, error) {
 	if !slices.ContainsFunc(corpus.Logs(), func(log *transcript.Session) bool { return log.Run != nil }) {
 		return eval.Subagents{}, nil
 	}

@@ -14,6 +14,7 @@ import (
 	"pi-auto/conversation"
 	"pi-auto/difficulty"
 	"pi-auto/eval"
+	"pi-auto/hosts/logs"
 	"pi-auto/hosts/pi/session"
 	"pi-auto/internal/files"
 	"pi-auto/router"
@@ -166,6 +167,6 @@ func (a *app) textOrStdin(argument string) (string, error) {
 	if argument != "-" {
 		return argument, nil
 	}
-	text, err := files.ReadAll("stdin", a.Stdin, session.LineLimit)
+	text, err := files.ReadAll("stdin", a.Stdin, logs.LineLimit)
 	return strings.TrimRight(string(text), "\r\n"), err
 }

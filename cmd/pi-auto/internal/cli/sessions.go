@@ -6,24 +6,136 @@ import (
 	"io/fs"
 	"os"
 	"runtime"
+	"slices"
+	"strings"
 
-	"pi-auto/hosts/pi/session"
+	"github.com/dustin/go-humanize/english"
+
+	"pi-auto/hosts/logs"
+	"pi-auto/model"
+	"pi-auto/pi/catalog"
+	"pi-auto/transcript"
+	"pi-auto/workspace"
 )
 
-// readSessions reads the logs at paths, or else those in Pi's own folder.
-func (a *app) readSessions(paths []string) (*session.Corpus, error) {
+// readSessions reads the chosen agents' logs at paths, or else in those agents' own folders.
+func (a *app) readSessions(paths []string, chosen agentChoice) (corpus *logs.Corpus, err error) {
 	if len(paths) == 0 {
-		dir, err := a.piFolder.SessionDir(a.Project, a.Getenv)
-		if err != nil {
-			return nil, fmt.Errorf("%w; mend it, or give the PATH of some sessions", err)
+		if paths, err = a.ownLogDirs(chosen); err != nil {
+			return nil, err
 		}
-		if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("%w; give the PATH of some", &session.NoSessions{Paths: []string{dir}})
-		}
-		paths = []string{dir}
+	}
+	// Every format is known, so that another agent's log is not reported as nobody's.
+	var formats []*logs.Format
+	for _, agent := range agents {
+		formats = append(formats, agent.Format)
 	}
 	// Reading makes much garbage and keeps little, so the collector would run all
 	// the time. This untouched block, which takes no memory, spaces its runs out.
 	defer runtime.KeepAlive(make([]byte, 8<<20))
-	return session.ReadShowing(paths, a.progressBar("Reading"))
+	if corpus, err = logs.ReadAll(paths, formats, a.progressBar("Reading")); err != nil || chosen == everyAgent {
+		return corpus, err
+	}
+	unwanted := func(s *transcript.Session) bool { return s.Agent != chosen.String() }
+	if corpus.Sessions = slices.DeleteFunc(corpus.Sessions, unwanted); len(corpus.Sessions) == 0 {
+		return nil, fmt.Errorf("%w that %s wrote", &logs.NoSessions{Paths: paths}, chosen.agents()[0].Title)
+	}
+	return corpus, nil
+}
+
+// ownLogDirs returns the chosen agents' folders that exist.
+func (a *app) ownLogDirs(chosen agentChoice) ([]string, error) {
+	var all []string
+	for _, agent := range chosen.agents() {
+		dirs, err := agent.logDirs(a)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, dirs...)
+	}
+	present := slices.DeleteFunc(slices.Clone(all), func(dir string) bool {
+		_, err := os.Stat(dir)
+		return errors.Is(err, fs.ErrNotExist)
+	})
+	if len(present) == 0 {
+		return nil, fmt.Errorf("%w; give the PATH of some", &logs.NoSessions{Paths: all})
+	}
+	return present, nil
+}
+
+func foundNone(err error) bool {
+	_, none := errors.AsType[*logs.NoSessions](err)
+	return none
+}
+
+// readToReplay is readSessions, except that Pi's own folder goes before the others': a replay has one pool.
+func (a *app) readToReplay(paths []string, chosen agentChoice) (*logs.Corpus, error) {
+	if len(paths) > 0 || chosen != everyAgent {
+		return a.readSessions(paths, chosen)
+	}
+	corpus, err := a.readSessions(nil, onlyPi)
+	if !foundNone(err) {
+		return corpus, err
+	}
+	if corpus, err = a.readSessions(nil, everyAgent); err != nil {
+		return nil, err
+	}
+	var titles []string
+	for _, agent := range agentsIn(corpus) {
+		titles = append(titles, agent.Title)
+	}
+	if len(titles) > 0 {
+		a.say("note: Pi has no sessions, so these are the sessions of " + english.WordSeries(titles, "and"))
+	}
+	return corpus, nil
+}
+
+func agentsIn(corpus *logs.Corpus) []agent {
+	return slices.DeleteFunc(slices.Clone(agents), func(agent agent) bool { return !corpus.Has(agent.Agent) })
+}
+
+// poolToReplay returns the pool that --models names, or else what the agents of the corpus can run.
+func (a *app) poolToReplay(corpus *logs.Corpus) (pool workspace.Pool, err error) {
+	if a.modelsPath != "" {
+		return a.Pool(a.modelsPath, nil)
+	}
+	present := agentsIn(corpus)
+	for _, agent := range present {
+		recorded := corpus.Models(agent.Agent)
+		if agent.models == nil {
+			providers := providersOf(recorded)
+			pool, err = a.poolOr(func(provider string) bool { return providers[provider] }, "the recorded providers'")
+			if err != nil {
+				return pool, err
+			}
+			continue
+		}
+		a.say(fmt.Sprintf("note: the pool is assumed to have the models that %s can run; give --models", agent.Title))
+		pool.Models = appendNew(pool.Models, agent.models())
+		// A model that has left the agent's list was still a choice then.
+		pool.Models = appendNew(pool.Models, slices.DeleteFunc(
+			catalog.Models(catalog.IsMaker), func(m model.Model) bool { return !recorded[m.Key()] }))
+	}
+	if len(present) > 1 {
+		a.say("note: all these agents' sessions are replayed on one pool; give --agent to replay one alone")
+	}
+	return pool, nil
+}
+
+func providersOf(models map[string]bool) map[string]bool {
+	providers := map[string]bool{}
+	for key := range models {
+		provider, _, _ := strings.Cut(key, "/")
+		providers[provider] = true
+	}
+	return providers
+}
+
+func appendNew(pool, more []model.Model) []model.Model {
+	for _, m := range more {
+		if !slices.ContainsFunc(pool, func(have model.Model) bool { return have.ID == m.ID && have.Provider == m.Provider }) {
+			pool = append(pool, m)
+		}
+	}
+	return pool
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"pi-auto/cmd/pi-auto/internal/render"
-	"pi-auto/hosts/pi/session"
+	"pi-auto/hosts/logs"
 	"pi-auto/internal/sheet"
 	"pi-auto/router"
 	"pi-auto/router/funds"
@@ -16,6 +16,7 @@ import (
 
 type spendFlags struct {
 	dateFlags
+	agent agentChoice
 	by    spend.By
 	asCSV bool
 }
@@ -25,8 +26,9 @@ func (a *app) spendCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "spend [PATH...]",
 		Short: "Add up what recorded sessions cost, with plans and cash apart",
-		Long: `Add up the requests, tokens and cost in recorded sessions, with plans and cash apart.
-PATH is a session or a folder of them. With none, it shows this week in Pi's own folder.
+		Long: `Add up the requests, tokens and cost in recorded sessions, plans and cash apart.
+PATH is a session of Pi, Claude Code or Codex, or a folder of them. With none, it
+shows this week in every agent's own folder.
 It runs offline and prints no prompt text.`,
 		Example: `  pi-auto spend
   pi-auto spend --since 30d --by model
@@ -39,6 +41,7 @@ It runs offline and prints no prompt text.`,
 		}),
 	}
 	f.addTo(command)
+	enumFlag(command, &f.agent, "agent", "count only this agent's sessions")
 	enumFlag(command, &f.by, "by", "what each row stands for (default day)")
 	command.Flags().BoolVar(&f.asCSV, "csv", false, "print the rows as CSV")
 	return command
@@ -58,10 +61,10 @@ func (a *app) showSpend(paths []string, f *spendFlags) (err error) {
 		return err
 	}
 	options.IsPlan = planTest(r.Config.Plans, a.Funds(&r.Config.Settings, now))
-	corpus, err := a.readSessions(paths)
-	if none, empty := errors.AsType[*session.NoSessions](err); empty && len(paths) == 0 {
+	corpus, err := a.readSessions(paths, f.agent)
+	if none, empty := errors.AsType[*logs.NoSessions](err); empty && len(paths) == 0 {
 		a.say("note: " + none.Error())
-		corpus = &session.Corpus{}
+		corpus = &logs.Corpus{}
 	} else if err != nil {
 		return err
 	}

@@ -91,13 +91,20 @@ func addAnswers(page *Page, r *Replay) {
 func addBill(page *Page, r *Replay) {
 	bill := dollars(figure.Figure(r.Recorded.Cost))
 	work := count(r.Requests, "request") + " in " + count(r.Turns, "turn") + " of " + count(r.Sessions, "session")
-	page.Line("You paid %s for %s.", bill, work)
+	if r.Unbilled {
+		page.Line("Your %s come to %s.", work, bill)
+		page.Line(unbilledNote)
+	} else {
+		page.Line("You paid %s for %s.", bill, work)
+	}
 	if r.Recorded.Other > 0 {
 		other := dollars(figure.Figure(r.Recorded.Other))
 		page.Line("Compaction and side calls, which are not compared, added %s.", other)
 	}
-	if unbilled := r.Recorded.Unpriced; unbilled > 0 {
-		page.Line("%s of the requests show no cost, as happens under a subscription.", r.percentOf(unbilled))
+	if unpriced := r.Recorded.Unpriced; unpriced > 0 && r.Unbilled {
+		page.Line("%s of the requests have no known price.", r.percentOf(unpriced))
+	} else if unpriced > 0 {
+		page.Line("%s of the requests show no cost, as happens under a subscription.", r.percentOf(unpriced))
 	}
 }
 

@@ -18,6 +18,8 @@ type Replay struct {
 	*eval.Report
 	Tuning   *tune.Tuning `json:"tuning,omitempty"`
 	Warnings []string     `json:"warnings"`
+	// Unbilled is set if some of the bill was worked out from list prices, since its logs have none.
+	Unbilled bool `json:"unbilled,omitempty"`
 }
 
 // EvalPage shows a replay: the answers in words first, then the figures.

@@ -32,13 +32,22 @@ func SpendPage(report *spend.Report, options spend.Options) *Page {
 	return page
 }
 
+const unbilledNote = "Claude Code and Codex log no bill, so their cost is at list price."
+
 // SpendNotes says what a reader needs to know of the figures.
 func SpendNotes(report *spend.Report) (notes []string) {
+	if report.Unbilled {
+		notes = append(notes, unbilledNote)
+	}
 	if report.OwnPrices {
-		notes = append(notes, "Costs are at your own prices, from modelOverrides.")
+		notes = append(notes, "Your own prices from modelOverrides apply.")
 	}
 	if report.Totals.Plan > 0 {
 		notes = append(notes, "Plan is the worth of what your subscriptions covered, and is not billed.")
+	}
+	for _, plan := range report.PerhapsPlans {
+		const advice = `If %s runs on a subscription, set "plans": {%[1]q: true} in model-router.json.`
+		notes = append(notes, fmt.Sprintf(advice, plan))
 	}
 	if report.Unpriced > 0 {
 		notes = append(notes, fmt.Sprintf("No cost is known for %s.", count(report.Unpriced, "request")))

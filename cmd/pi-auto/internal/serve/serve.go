@@ -16,6 +16,7 @@ import (
 
 	"pi-auto/cmd/pi-auto/internal/render"
 	"pi-auto/conversation"
+	"pi-auto/hosts/logs"
 	"pi-auto/hosts/pi/session"
 	"pi-auto/router/task"
 	"pi-auto/workspace"
@@ -70,7 +71,7 @@ func newServer(w workspace.Workspace, clock func() time.Time) *server {
 // Run serves until input ends, which it does when Pi exits in any way.
 func Run(input io.Reader, output io.Writer, w workspace.Workspace, now func() time.Time) error {
 	s := newServer(w, now)
-	lines := session.Lines(input, make([]byte, 64<<10))
+	lines := logs.Lines(input, make([]byte, 64<<10))
 	encoder := gojson.NewEncoder(output)
 	for lines.Scan() {
 		if line := bytes.TrimSpace(lines.Bytes()); len(line) > 0 {
@@ -80,7 +81,7 @@ func Run(input io.Reader, output io.Writer, w workspace.Workspace, now func() ti
 		}
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return fmt.Errorf("a request is longer than the limit of %s", session.LineLimit)
+		return fmt.Errorf("a request is longer than the limit of %s", logs.LineLimit)
 	}
 	return lines.Err()
 }
