@@ -9,6 +9,7 @@ import (
 	"pi-auto/model"
 	"pi-auto/pi/catalog"
 	"pi-auto/router"
+	"pi-auto/router/funds"
 	"pi-auto/router/subagent"
 	"pi-auto/router/task"
 	"pi-auto/test/madeup"
@@ -39,6 +40,14 @@ func BenchmarkDecide(b *testing.B) {
 				Cache: costs.Cache{Tokens: 90_000, At: request.Now.UnixMilli()},
 			}
 			run(fmt.Sprint("turn/messages=", messages), func() error {
+				_, err := r.Decide(&request)
+				return err
+			})
+			request.Funds = &funds.Funds{
+				Plans:   []funds.Plan{plan("anthropic", 0.6, 0.8), plan("openai-codex", 0.1, 0.5)},
+				Budgets: []funds.Budget{{Period: funds.Day, Limit: 10, Spent: 9}},
+			}
+			run(fmt.Sprint("funded/messages=", messages), func() error {
 				_, err := r.Decide(&request)
 				return err
 			})

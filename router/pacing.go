@@ -34,14 +34,14 @@ func (n *Need) sideOf(e *Endpoint) side {
 
 func (n *Need) onItsSide(e *Endpoint) bool { return n.side == bothSides || n.sideOf(e) == n.side }
 
-// roomTilt makes a plan that is just on pace this much dearer than an untouched one. It only breaks near ties,
-// and no bill includes it, so it never moves work off a warm cache.
+// roomTilt makes a plan dearer than the roomiest one, by this much of the difference in their paces. It only breaks
+// near ties, and no bill includes it, so it never moves work off a warm cache.
 const roomTilt = 0.1
 
 // scarceFrontier is the frontier of the need's side, with each cost raised by its scarcity.
 func (r *Router) scarceFrontier(buffer []frontier.Point, need *Need, usable func(*Point) bool) []frontier.Point {
 	// The points come cheapest first, so one that is no better and no less scarce than the last kept is beaten.
-	best, leastFactor := -1.0, 1.0
+	best, leastFactor, roomiest := -1.0, 1.0, min(need.Funds.LeastPace(need.Now), slack)
 	for _, ranked := range r.ranked(need.Now) {
 		point := r.Points[ranked.Index]
 		if ranked.Quality <= best && leastFactor == 1 || !need.onItsSide(point.Endpoint) {
@@ -50,7 +50,7 @@ func (r *Router) scarceFrontier(buffer []frontier.Point, need *Need, usable func
 		factor := need.scarcity(point.Endpoint)
 		if need.side == onPlans {
 			pace, _ := need.pace(point.Endpoint)
-			factor *= 1 + roomTilt*min(pace, 1)
+			factor *= 1 + roomTilt*(min(pace, slack)-roomiest)
 		}
 		if ranked.Quality <= best && factor >= leastFactor || !usable(point) {
 			continue

@@ -66,14 +66,19 @@ func (n *Need) Afford(e *Endpoint) error {
 	return n.Funds.Stop(n.Now)
 }
 
-// steepness raises a plan's pace to a price. One step down a maker's frontier saves little for what it loses,
-// so at the bare pace work would move only once the window was all but spent.
-const steepness = 3
+const (
+	// slack is the pace up to which a plan counts as on pace. Work comes in bursts, and without it the first few
+	// requests of any window would move a near tie down the frontier.
+	slack = 1.15
+	// steepness raises a plan's pace to a price. One step down a maker's frontier saves little for what it loses,
+	// so at the bare pace work would move only once the window was all but spent.
+	steepness = 4
+)
 
 // scarcity is how much dearer than its price an endpoint counts, for a plan ahead of pace or a budget near its end.
 func (n *Need) scarcity(e *Endpoint) float64 {
 	switch pace, hasPlan := n.pace(e); {
-	case hasPlan && pace <= 1:
+	case hasPlan && pace <= slack:
 		return 1
 	case hasPlan && !math.IsInf(pace, 1):
 		return math.Pow(pace, steepness)

@@ -18,7 +18,7 @@ func (n *Need) Scarcity(e *Endpoint) string {
 	}
 	if plan := n.Funds.Plan(e.Model.Provider); plan != nil {
 		window, pace := plan.Tightest(e.Model.ID, n.Now)
-		if pace <= 1 {
+		if pace <= slack {
 			return ""
 		}
 		name := strings.TrimSpace(plan.Provider + "'s " + window.Name())

@@ -99,3 +99,13 @@ func (f *Funds) OnPlan(provider, id string, now time.Time) bool {
 	_, pace := plan.Tightest(id, now)
 	return !math.IsInf(pace, 1)
 }
+
+// LeastPace returns the pace of the plan with the most room for its time, by the windows that cover all its models.
+func (f *Funds) LeastPace(now time.Time) float64 {
+	least := math.Inf(1)
+	for i := range f.Plans {
+		_, pace := f.Plans[i].Tightest("", now)
+		least = min(least, pace)
+	}
+	return least
+}
