@@ -7,6 +7,7 @@ import (
 	"unique"
 
 	"pi-auto/router"
+	"pi-auto/transcript"
 )
 
 // The values of Report.PriceBasis.
@@ -46,10 +47,14 @@ func (p *Replay) addUpBill(endpoints map[modelName]*router.Endpoint) {
 		}
 	}
 	for _, charge := range p.asides {
-		if e := cmp.Or(endpoints[unique.Make(charge.Model)], p.router.Endpoint(charge.Model)); e != nil {
-			bill.Other += e.Paid(charge.Cost, charge.Usage, time.UnixMilli(charge.Time).In(p.options.Zone))
-		} else {
-			bill.Other += charge.Cost
+		paid, at := charge.Cost, time.UnixMilli(charge.Time).In(p.options.Zone)
+		e := cmp.Or(endpoints[unique.Make(charge.Model)], p.router.Endpoint(charge.Model))
+		if e != nil {
+			paid = e.Paid(charge.Cost, charge.Usage, at)
+		}
+		if bill.Other += paid; charge.Purpose == transcript.Refresh && e != nil {
+			bill.Refreshes += paid
+			bill.Repriced += e.Prices.Request(charge.Usage) * e.Factor(at)
 		}
 	}
 }

@@ -54,12 +54,12 @@ func (p *Replay) breakdown(n *Picks) Breakdown {
 	var b Breakdown
 	byRoute, byTurn := make([]Share, len(n.routes)), make([]float64, len(p.turns))
 	previous := -1
-	p.walk(n, func(i int, route *picked, hit int) {
+	p.walk(n, func(i int, route *picked, use cacheUse) {
 		s, before := &p.steps[i], previous
 		if previous = i; !s.counts {
 			return
 		}
-		cost := p.cost(s, route, hit)
+		cost := p.cost(s, route, use)
 		byRoute[n.numberAt[i]].Requests++
 		byRoute[n.numberAt[i]].Cost += cost
 		byTurn[s.turn] += cost
@@ -67,7 +67,9 @@ func (p *Replay) breakdown(n *Picks) Breakdown {
 			(n.at(before).Endpoint != route.Endpoint || n.at(before).Level != route.Level) {
 			left := costs.Cache{Tokens: p.steps[before].Usage.Prompt(), At: p.steps[before].Time}
 			b.Switches++
-			b.SwitchCost += cost - p.cost(s, route, max(hit, left.Hit(s.Usage.Prompt(), s.Time, route.Retention(s.LongCache).Lifetime)))
+			lifetime := route.Retention(s.LongCache || p.router.Config.Host.LongCache).Lifetime
+			use.hit = max(use.hit, left.Hit(s.Usage.Prompt(), s.Time, lifetime))
+			b.SwitchCost += cost - p.cost(s, route, use)
 		}
 	})
 
@@ -121,7 +123,7 @@ func (p *Replay) dearest(byTurn []float64) []TurnCost {
 
 func (p *Replay) trace(n *Picks, scores []float64) []TraceRow {
 	rows := make([]TraceRow, 0, p.totals.Requests)
-	p.walk(n, func(i int, route *picked, hit int) {
+	p.walk(n, func(i int, route *picked, use cacheUse) {
 		if s := &p.steps[i]; s.counts {
 			rows = append(rows, TraceRow{
 				p.logs[s.log].file.Path,
@@ -130,7 +132,7 @@ func (p *Replay) trace(n *Picks, scores []float64) []TraceRow {
 				route.Level.String(),
 				route.ModeName(),
 				scores[i],
-				p.cost(s, route, hit),
+				p.cost(s, route, use),
 			})
 		}
 	})

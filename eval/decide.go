@@ -7,60 +7,77 @@ import (
 	"pi-auto/difficulty"
 	"pi-auto/frontier"
 	"pi-auto/router"
+	"pi-auto/router/funds"
 	"pi-auto/transcript"
 )
 
-// A decider runs sessions through a router. It keeps its memory from one to the next.
+// A decider runs one log through a router, reply by reply. It keeps its memory from one log to the next.
 type decider struct {
 	// ignoreUser drops the pins and classifier verdicts of the recording, and the tiers of subagents.
 	ignoreUser bool
-	states     []router.State
+	router     *router.Router
+	zone       *time.Location
+	replies    []transcript.Reply
+	// steps are the last of the replies. Without them, caches are as warm as they were recorded to be.
+	steps    []step
+	states   []router.State
+	request  router.Request
+	decision router.Decision
 }
 
-// run decides every reply of a session in turn. A decision sees the moment
-// before its reply and the router's own earlier choices, and nothing else.
-func (d *decider) run(
-	r *router.Router,
-	replies []transcript.Reply,
-	zone *time.Location,
-	decided func(reply int, decision *router.Decision),
-) error {
-	d.states = d.states[:0]
-	var request router.Request
-	var decision router.Decision
-	for i := range replies {
-		before := &replies[i].Before
-		request = router.RequestAt(before, replies, time.UnixMilli(replies[i].Time).In(zone))
-		if before.LastReply >= 0 {
-			request.State = d.states[before.LastReply]
-		}
-		// Under this router, that answer would have come from its own pick.
-		if at := before.LastAnswer; at >= 0 {
-			request.Previous.Model, request.Previous.Level = d.states[at].Model, d.states[at].Level
-		}
-		// The pool of a replay need not have the model that was held then.
-		if request.Hold.Model != "" && !r.Has(request.Hold.Model) {
-			request.Hold.Model = ""
-		}
-		if d.ignoreUser {
-			request.Hold, request.Rejected = difficulty.Hold{}, nil
-		}
-		if request.Pin = ""; before.NewTurn && !d.ignoreUser {
-			applyNotes(r, before.Notes, &request)
-		}
+func (d *decider) start(r *router.Router, zone *time.Location, replies []transcript.Reply, steps []step) {
+	d.router, d.zone, d.replies, d.steps, d.states = r, zone, replies, steps, d.states[:0]
+}
+
+// upTo decides every reply up to that one, and leaves its decision in d.
+func (d *decider) upTo(reply int, f *funds.Funds) error {
+	for len(d.states) <= reply {
+		d.ask(&d.replies[len(d.states)], f)
 		var err error
 		// In this pool there may be nothing left for a recorded retry to try.
-		if decision, err = r.Decide(&request); err != nil && request.Rejected != nil {
-			request.Rejected = nil
-			decision, err = r.Decide(&request)
+		if d.decision, err = d.router.Decide(&d.request); err != nil && d.request.Rejected != nil {
+			d.request.Rejected = nil
+			d.decision, err = d.router.Decide(&d.request)
+		}
+		// A request that is refused is priced as it would be after the wait.
+		if err != nil && f != nil {
+			d.request.Funds = nil
+			d.decision, err = d.router.Decide(&d.request)
 		}
 		if err != nil {
 			return err
 		}
-		d.states = append(d.states, decision.State)
-		decided(i, &decision)
+		d.states = append(d.states, d.decision.State)
 	}
 	return nil
+}
+
+// ask builds a reply's request. It holds the moment before that reply and the router's own earlier choices, and
+// nothing else.
+func (d *decider) ask(reply *transcript.Reply, f *funds.Funds) {
+	before, request := &reply.Before, &d.request
+	*request = router.RequestAt(before, d.replies, time.UnixMilli(reply.Time).In(d.zone))
+	request.Funds = f
+	if before.LastReply >= 0 {
+		request.State = d.states[before.LastReply]
+	}
+	// Under this router, that answer would have come from its own pick.
+	if at := int(before.LastAnswer); at >= 0 {
+		request.Previous.Model, request.Previous.Level = d.states[at].Model, d.states[at].Level
+		if step := at - len(d.replies) + len(d.steps); step >= 0 {
+			d.router.KeepWarm(&request.Previous, d.steps[step].Time, d.steps[step].Pause)
+		}
+	}
+	// The pool of a replay need not have the model that was held then.
+	if request.Hold.Model != "" && !d.router.Has(request.Hold.Model) {
+		request.Hold.Model = ""
+	}
+	if d.ignoreUser {
+		request.Hold, request.Rejected = difficulty.Hold{}, nil
+	}
+	if request.Pin = ""; before.NewTurn && !d.ignoreUser {
+		applyNotes(d.router, before.Notes, request)
+	}
 }
 
 // applyNotes gives a replayed turn the pin and the verdict that it had live.
@@ -84,31 +101,42 @@ func (p *Replay) decide(
 	routerOf func(session int) *router.Router,
 	n *Picks,
 	decided func(int, *router.Decision),
-) error {
+) (err error) {
 	n.reset()
-	for i := range p.logs {
-		log := &p.logs[i]
-		var err error
-		if r := routerOf(log.session); log.launch != nil && !d.ignoreUser {
-			err = p.dispatch(r, log, n)
-		} else {
-			err = d.run(r, log.file.Replies, p.options.Zone, func(reply int, decision *router.Decision) {
-				if reply < log.copied {
-					return
-				}
-				step := log.first + reply - log.copied
-				n.set(step, decision.Route)
-				if decision.Cause == router.HandedDown {
-					n.handedDown[p.steps[step].turn] = true
-				}
-				if decided != nil {
-					decided(step, decision)
-				}
-			})
+	pick := func(d *decider, step int, f *funds.Funds) error {
+		log := &p.logs[p.steps[step].log]
+		dispatched := log.launch != nil && !d.ignoreUser
+		switch {
+		case step == log.first && dispatched:
+			return p.dispatch(routerOf(log.session), log, n, f)
+		case dispatched:
+			return nil
+		case step == log.first:
+			d.start(routerOf(log.session), p.options.Zone, log.file.Replies, p.steps[log.first:log.end])
 		}
-		if err != nil {
-			return fmt.Errorf("cannot replay: %w", err)
+		if err := d.upTo(log.copied+step-log.first, f); err != nil {
+			return err
 		}
+		n.set(step, d.decision.Route)
+		if d.decision.Cause == router.HandedDown {
+			n.handedDown[p.steps[step].turn] = true
+		}
+		if decided != nil {
+			decided(step, &d.decision)
+		}
+		return nil
+	}
+	// A fixed policy does not pace, so its logs have no bearing on each other.
+	if p.timeline == nil || d.ignoreUser {
+		for step := 0; step < len(p.steps) && err == nil; step++ {
+			err = pick(d, step, nil)
+		}
+	} else {
+		deciders := make([]decider, len(p.logs))
+		_, err = p.pay(n, func(step int, f *funds.Funds) error { return pick(&deciders[p.steps[step].log], step, f) })
+	}
+	if err != nil {
+		return fmt.Errorf("cannot replay: %w", err)
 	}
 	return nil
 }

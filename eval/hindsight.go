@@ -47,16 +47,17 @@ func (p *Replay) turnOptions(n *Picks, hardness []float64) []turnOption {
 	options := make([]turnOption, len(p.turns))
 	mixes := make([]mix, len(p.turns))
 	started := make([]bool, len(p.turns))
-	p.walk(n, func(i int, route *picked, hit int) {
+	p.walk(n, func(i int, route *picked, use cacheUse) {
 		s := &p.steps[i]
 		if !s.counts {
 			return
 		}
-		option, cost := &options[s.turn], p.cost(s, route, hit)
+		option, cost := &options[s.turn], p.cost(s, route, use)
 		option.cost += cost
 		mixes[s.turn].add(route.Point, hardness[s.turn])
 		if !started[s.turn] {
-			started[s.turn], option.coldStart = true, p.cost(s, route, 0)-cost
+			use.hit = 0
+			started[s.turn], option.coldStart = true, p.cost(s, route, use)-cost
 		}
 	})
 	for i := range options {

@@ -3,7 +3,6 @@ package eval
 import (
 	"slices"
 
-	"pi-auto/costs"
 	"pi-auto/eval/stats"
 	"pi-auto/model"
 	"pi-auto/router"
@@ -22,13 +21,15 @@ type Picks struct {
 	caches  map[cacheKey]int
 	// cacheless is the replay's list.
 	cacheless []string
+	// asRecorded is set if caches are kept as they really were, and not as the agent would keep them now.
+	asRecorded bool
 }
 
 type picked struct {
 	router.Route
 	// cache is the same number for routes that share a cache.
-	cache     int
-	cacheless bool
+	cache            int
+	cacheless, bills bool
 }
 
 // A cacheKey has no level where a change of level keeps the cache.
@@ -71,34 +72,9 @@ func (n *Picks) numberOf(route router.Route) int {
 		n.caches[key] = len(n.caches)
 	}
 	n.numbers[route] = len(n.routes)
-	n.routes = append(n.routes, picked{route, n.caches[key], slices.Contains(n.cacheless, route.Model.Provider)})
+	cacheless := slices.Contains(n.cacheless, route.Model.Provider)
+	n.routes = append(n.routes, picked{route, n.caches[key], cacheless, route.Bills()})
 	return len(n.routes) - 1
-}
-
-// walk visits every request with the tokens that its route is expected to find cached.
-func (p *Replay) walk(n *Picks, visit func(step int, route *picked, expectedHit int)) {
-	caches := make([]costs.Cache, len(n.caches))
-	// filledAt tells a cache of this log from an earlier one's, which saves clearing them all each time.
-	filledAt := make([]int, len(n.caches))
-	for _, log := range p.logs {
-		for i := log.first; i < log.end; i++ {
-			if s, route := &p.steps[i], n.at(i); s.Usage.Prompt() > 0 {
-				cache := &caches[route.cache]
-				if filledAt[route.cache] < log.first {
-					*cache = costs.Cache{}
-				}
-				visit(i, route, cache.Hit(s.Usage.Prompt(), s.Time, route.Retention(s.LongCache).Lifetime))
-				*cache, filledAt[route.cache] = costs.Cache{Tokens: s.Usage.Prompt(), At: s.Time}, i
-			}
-		}
-	}
-}
-
-// cost prices one request on a route.
-func (p *Replay) cost(s *step, route *picked, expectedHit int) float64 {
-	hit := int(float64(expectedHit)*s.hitShare + 0.5)
-	listed := route.Prices.Request(s.billed(route, costs.Cached(s.Usage.Prompt(), hit, s.Usage.Output)))
-	return listed * p.router.Appetite(route.Route) / s.recordedAppetite * route.Factor(p.clock(s))
 }
 
 // Tally adds up the cost and the estimated quality of some picks in each session.
@@ -110,12 +86,16 @@ func (p *Replay) CautiousTally(n *Picks) *stats.Tally { return p.tally(n, p.caut
 func (p *Replay) tally(n *Picks, e *estimator) *stats.Tally {
 	t := stats.NewTally(p.sessions)
 	mixes := make([]mix, len(p.turns))
-	p.walk(n, func(i int, route *picked, hit int) {
+	cash := 0.0
+	p.walk(n, func(i int, route *picked, use cacheUse) {
 		s := &p.steps[i]
 		if !s.counts {
 			return
 		}
-		t.Cost[s.session] += p.cost(s, route, hit)
+		cost := p.cost(s, route, use)
+		if t.Cost[s.session] += cost; route.bills {
+			cash += cost
+		}
 		if !route.Priced {
 			t.Unpriced++
 		}
@@ -129,6 +109,13 @@ func (p *Replay) tally(n *Picks, e *estimator) *stats.Tally {
 		session := p.turns[i].session
 		t.Quality[session] += mixes[i].quality(e.recovery, n.handedDown[i])
 		t.Rated[session] += mixes[i].requests
+	}
+	switch {
+	case e != p.usual: // another estimate of quality changes no payment
+	case p.timeline == nil:
+		t.Payment = &stats.Payment{Cash: cash}
+	default:
+		t.Payment, _ = p.pay(n, nil) // only a pick can fail
 	}
 	return t
 }

@@ -21,6 +21,7 @@ type modelName = unique.Handle[string]
 func (p *Replay) priceRecording() {
 	endpoints := p.recordedEndpoints()
 	p.recorded = p.newPicks()
+	p.recorded.asRecorded = true
 	for i := range p.steps {
 		s := &p.steps[i]
 		route := endpoints[s.Model].At(s.Level)
@@ -32,6 +33,9 @@ func (p *Replay) priceRecording() {
 		s.recordedAppetite = p.router.Appetite(route)
 	}
 
+	for i := range p.logs {
+		p.findWaits(&p.logs[i])
+	}
 	p.findRealMisses()
 	p.addUpBill(endpoints)
 

@@ -28,6 +28,8 @@ type Options struct {
 	// Slope is how fast a turn gets harder with its length.
 	Slope     float64
 	Subagents Subagents
+	// Plans are the providers whose answers have shown them to be subscriptions.
+	Plans []string
 }
 
 // A Replay is a corpus made ready to be run under any policy.
@@ -43,6 +45,8 @@ type Replay struct {
 	logs     []span
 	steps    []step
 	turns    []turn
+	// timeline is the steps in order of time. It is nil for a user with no plan and no budget.
+	timeline []int
 	recorded *Picks
 	// asides are the charges that count, and that no policy changes.
 	asides []transcript.Charge
@@ -70,6 +74,7 @@ type place struct{ log, session int32 }
 // A step is one decision: a reply, with what is the same under every policy.
 type step struct {
 	*transcript.Reply
+	wait
 	// hitShare is how much of an expected cache hit the recording really got.
 	hitShare float64
 	// recordedAppetite is that of the model that really answered.
@@ -105,10 +110,12 @@ type Recorded struct {
 	Other float64 `json:"other"`
 	// Listed is Cost as Pi logged it, before any prices of the user's own.
 	Listed float64 `json:"listed"`
-	// Repriced is the recorded tokens at the rates that the replay uses.
+	// Repriced is the tokens of the requests and refreshes at the rates that the replay uses.
 	Repriced float64 `json:"repriced"`
 	// Unpriced counts the requests that were recorded with no plausible cost.
 	Unpriced int `json:"unpriced"`
+	// Refreshes is the part of Other that kept caches warm. Every policy's cost includes its own.
+	Refreshes float64 `json:"refreshes"`
 }
 
 // NewReplay prepares sessions for the router's pool. They come oldest first, so that a request is met before its
@@ -137,6 +144,9 @@ func NewReplay(sessions []*transcript.Session, r *router.Router, options Options
 		}
 	}
 	p.usual, p.cautious = p.estimator(options.Slope, usualRecovery), p.estimator(options.Slope, cautiousRecovery)
+	if p.newPurse() != nil {
+		p.timeline = p.timelineOf()
+	}
 	p.priceRecording()
 	return p, p.runBaselines()
 }

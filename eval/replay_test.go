@@ -100,16 +100,8 @@ func TestADecisionCannotSeeTheFuture(t *testing.T) {
 		rules := r.Config.Rules
 		rules.Escalation = &router.Escalation{AfterRequests: rapid.IntRange(1, 24).Draw(t, "after"), Mode: frontier.High}
 		rules.ContextCap = &router.ContextCap{AboveTokens: 1000 * rapid.IntRange(1, 250).Draw(t, "cap")}
-		rules.FollowUp, rules.Weights.LastUserLen = rapid.Bool().Draw(
-			t,
-			"followUp",
-		), rapid.Float64Range(
-			0,
-			2,
-		).Draw(
-			t,
-			"weight",
-		)
+		rules.FollowUp = rapid.Bool().Draw(t, "followUp")
+		rules.Weights.LastUserLen = rapid.Float64Range(0, 2).Draw(t, "weight")
 		tried := r.WithRules(rules)
 		seed, past := rapid.Uint64().Draw(t, "seed"), rapid.IntRange(1, 60).Draw(t, "past")
 		picksWith := func(future func(*madeup.Session)) string {
@@ -117,15 +109,11 @@ func TestADecisionCannotSeeTheFuture(t *testing.T) {
 			future(s)
 			file, err := new(session.Reader).Read("s", s)
 			var picks []string
-			if err == nil {
-				err = new(
-					decider,
-				).run(
-					tried,
-					file.Replies,
-					time.UTC,
-					func(_ int, d *router.Decision) { picks = append(picks, d.String()) },
-				)
+			var d decider
+			d.start(tried, time.UTC, file.Replies, nil)
+			for i := 0; i <= past && err == nil; i++ {
+				err = d.upTo(i, nil)
+				picks = append(picks, d.decision.String())
 			}
 			if err != nil {
 				t.Fatal(err)

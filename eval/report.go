@@ -37,6 +37,8 @@ type Report struct {
 	Used Used `json:"used"`
 	// CapsContext says that the config gives large contexts to a weaker model, which the estimate flatters.
 	CapsContext bool `json:"-"`
+	// Funded says that the user has a plan or a budget, so that cash can differ from cost.
+	Funded bool `json:"-"`
 	// Warnings are for the command to show, with its own.
 	Warnings []string `json:"-"`
 
@@ -66,7 +68,7 @@ func (p *Replay) Report(withTrace bool) (*Report, error) {
 
 	report := &Report{
 		Totals: p.totals, Source: p.router.Edition.Name, Slope: p.options.Slope, Note: EstimateNote,
-		PriceBasis: p.priceBasis(), Warnings: slices.Clone(p.warnings),
+		PriceBasis: p.priceBasis(), Funded: p.timeline != nil, Warnings: slices.Clone(p.warnings),
 	}
 	jobs := []func(){
 		func() { report.Policies, report.Hull = stats.Compare(p.contenders(routed)) },

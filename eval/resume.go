@@ -31,7 +31,8 @@ func Resume(
 		return request, nil
 	}
 	var d decider
-	if err := d.run(r, replies[:moment.LastReply+1], now.Location(), func(int, *router.Decision) {}); err != nil {
+	d.start(r, now.Location(), replies, nil)
+	if err := d.upTo(int(moment.LastReply), nil); err != nil {
 		return request, err
 	}
 	state := &request.State

@@ -5,6 +5,7 @@ import (
 
 	"pi-auto/difficulty"
 	"pi-auto/router"
+	"pi-auto/router/funds"
 	"pi-auto/router/subagent"
 )
 
@@ -50,7 +51,7 @@ func (p *Replay) launchOf(log *span) *launch {
 }
 
 // dispatch gives every request of a run the model of its tier under r, or the one that the user chose for it.
-func (p *Replay) dispatch(r *router.Router, log *span, n *Picks) error {
+func (p *Replay) dispatch(r *router.Router, log *span, n *Picks, f *funds.Funds) error {
 	first := &p.steps[log.first]
 	// The pool of a replay need not have the model that was named then.
 	if log.launch.named && r.Endpoint(first.Model.Value()) != nil {
@@ -59,7 +60,7 @@ func (p *Replay) dispatch(r *router.Router, log *span, n *Picks) error {
 		}
 		return nil
 	}
-	need := router.Need{Now: p.clock(first), Reserve: r.Config.Host.ReserveTokens}
+	need := router.Need{Now: p.clock(first), Reserve: r.Config.Host.ReserveTokens, Funds: f}
 	if log.file.Run.FirstReply > 0 {
 		history := &first.Before.History
 		need.ContextTokens, need.HasImage = max(0, history.ContextTokens()-log.launch.agent.TaskTokens), history.HasImage
@@ -72,9 +73,12 @@ func (p *Replay) dispatch(r *router.Router, log *span, n *Picks) error {
 	if err != nil {
 		// The policy names a model that this pool lacks.
 		tier, _ := subagent.Classify(&log.launch.agent)
-		if decision, err = dispatcher.ForTier(tier, need); err != nil {
-			return err
-		}
+		decision, err = dispatcher.ForTier(tier, need)
+	}
+	if err != nil && f != nil {
+		return p.dispatch(r, log, n, nil)
+	} else if err != nil {
+		return err
 	}
 	// A stance can move the level off the point's own. The recording is rated by the level, so this must be too.
 	route := decision.At(decision.Level)

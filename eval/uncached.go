@@ -30,8 +30,8 @@ func (p *Replay) findRealMisses() {
 	}
 	expected := make([]int, len(p.steps))
 	byUse, byProvider := map[use]cacheRecord{}, map[string]cacheRecord{}
-	p.walk(p.recorded, func(i int, route *picked, hit int) {
-		s, provider := &p.steps[i], route.Model.Provider
+	p.walk(p.recorded, func(i int, route *picked, cached cacheUse) {
+		s, provider, hit := &p.steps[i], route.Model.Provider, cached.hit
 		expected[i] = hit
 		byUse[use{s.log, s.Model}] = byUse[use{s.log, s.Model}].with(s.Usage, hit > 0)
 		byProvider[provider] = byProvider[provider].with(s.Usage, hit > 0)

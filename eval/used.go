@@ -13,6 +13,8 @@ type Used struct {
 	// Unscored and Unpriced count the requests whose recorded model has no score, or no known price.
 	Unscored int `json:"unscored"`
 	Unpriced int `json:"unpriced"`
+	// Cost is theirs with the warming that the agent would give them now, which is no merit of the router's.
+	Cost figure.Figure `json:"cost"`
 	// Compared counts the requests that the qualities are of.
 	Compared      int           `json:"compared"`
 	Quality       figure.Figure `json:"quality"`
@@ -35,6 +37,9 @@ func (p *Replay) used(routed *Picks) Used {
 			u.Compared++
 		}
 	}
+	warmed := *p.recorded
+	warmed.asRecorded = false
+	u.Cost = figure.Figure((&stats.Contender{Tally: p.Tally(&warmed)}).Whole().Cost)
 	u.Quality = p.qualityWhereRated(p.recorded, routed)
 	u.RouterQuality = p.qualityWhereRated(routed, p.recorded)
 	return u

@@ -40,3 +40,9 @@ func (m *Model) CacheLifetime(long bool) time.Duration {
 	}
 	return 30 * time.Minute
 }
+
+// Refreshable reports whether a request at a level can be repeated with a tiny output cap and still hit its cache.
+// Older Claude models take their thinking budget from that cap, and the budget is part of the cache's key.
+func (m *Model) Refreshable(level Level) bool {
+	return m.API != "anthropic-messages" || m.Compat.ForceAdaptiveThinking || level == Off || !m.Reasoning
+}

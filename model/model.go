@@ -72,6 +72,7 @@ type PromptCache struct {
 // Compat holds the traits of a model's API that affect its cache.
 type Compat struct {
 	SupportsMidConvoEffort bool `json:"supportsMidConvoEffort,omitempty"`
+	ForceAdaptiveThinking  bool `json:"forceAdaptiveThinking,omitempty"`
 }
 
 // Key returns "provider/id".

@@ -77,7 +77,7 @@ func (r *Router) warmRoute(request *Request, need *Need) (Route, bool) {
 	if !known || need.obstacles(warm.Endpoint) != 0 || !need.affords(warm.Endpoint) || !need.onItsSide(warm.Endpoint) {
 		return Route{}, false
 	}
-	if !previous.Cache.Warm(need.Now.UnixMilli(), warm.Retention(previous.Cache.Long).Lifetime) {
+	if !r.stillWarm(request, warm.Endpoint) {
 		return Route{}, false
 	}
 	return warm, true

@@ -36,6 +36,7 @@ type Host struct {
 	CloudRegion string
 	// LongCache is set when the agent asks providers for long retention.
 	LongCache bool
+	Warming   costs.Warming
 }
 
 // Rules is the part of a config that chooses among the points, and does not change them.

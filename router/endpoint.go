@@ -61,8 +61,8 @@ func newEndpoint(m *model.Model, overrides *overrideSet, host *Host) *Endpoint {
 	if blended := e.Override.PriceBlended; blended != nil {
 		e.Prices, e.Priced = e.Prices.WithBlended(*blended), true
 	}
-	e.retention = [2]Retention{retentionOf(m, host, host.LongCache), retentionOf(m, host, true)}
-	e.Prices.LongWrites = e.Retention(false).LongWrites
+	e.retention = [2]Retention{retentionOf(m, false), retentionOf(m, true)}
+	e.Prices.LongWrites = e.Retention(host.LongCache).LongWrites
 	return e
 }
 

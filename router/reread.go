@@ -17,7 +17,7 @@ func (r *Router) Reread(request *Request, d Decision) string {
 	before := r.byKey[previous.Model]
 	steered := d.Cause == byPin || request.Hold.Level != model.NoLevel
 	if !steered || request.Reason == Direct || before == nil || d.sharesCache(previous.Model, previous.Level) ||
-		!previous.Cache.Warm(need.Now.UnixMilli(), before.Retention(previous.Cache.Long).Lifetime) || !d.Priced {
+		!r.stillWarm(request, before) || !d.Priced {
 		return ""
 	}
 	bill := d.Prices.Request(costs.Cached(need.ContextTokens, 0, 0)) * d.Factor(need.Now)

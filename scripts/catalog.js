@@ -4,11 +4,13 @@ import { writeFileSync } from "node:fs";
 import { getBuiltinModels, getBuiltinProviders } from "@earendil-works/pi-ai/providers/all";
 
 const FILE = new URL("../pi/catalog/models.jsonl", import.meta.url);
+const CACHE_TRAITS = ["supportsMidConvoEffort", "forceAdaptiveThinking"];
 
 /** The Go reader finds a line's provider without parsing it, so that key comes first. */
 function lineOf(model) {
 	const { provider, id, api, reasoning, thinkingLevelMap, input, cost, contextWindow, promptCache } = model;
-	const compat = model.compat?.supportsMidConvoEffort ? { supportsMidConvoEffort: true } : undefined;
+	const traits = CACHE_TRAITS.filter((trait) => model.compat?.[trait]).map((trait) => [trait, true]);
+	const compat = traits.length > 0 ? Object.fromEntries(traits) : undefined;
 	const kept = { provider, id, api, reasoning, thinkingLevelMap, input, cost, contextWindow, promptCache, compat };
 	return `${JSON.stringify(kept)}\n`;
 }

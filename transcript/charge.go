@@ -24,6 +24,8 @@ type Charge struct {
 	// Model is "provider/id". Where the log names none, it is the one that answered last, if any has.
 	Model string
 	Usage costs.Usage
+	// After is the index of the answer before it, or -1.
+	After int32
 }
 
 func (t *Tree) addCharge(e *Event, at *Moment) {
@@ -34,6 +36,7 @@ func (t *Tree) addCharge(e *Event, at *Moment) {
 	}
 	charge := Charge{
 		Cost: e.Bill.Total, Time: e.Time, Identity: e.Identity, Purpose: e.Purpose, Model: e.Model, Usage: e.Usage,
+		After: at.LastAnswer,
 	}
 	if charge.Model == "" && at.LastAnswer >= 0 {
 		charge.Model = t.Replies[at.LastAnswer].Model.Value()

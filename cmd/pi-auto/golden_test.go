@@ -92,6 +92,14 @@ func TestGoldenEvalOfOneDayWithItsTrace(t *testing.T) {
 	s.wrote("eval-day.csv")
 }
 
+func TestGoldenEvalUnderAPlanAndABudget(t *testing.T) {
+	s := newSandbox(t, "by-signals.json")
+	s.config = "funded.json"
+	s.write(s.config, `{"capabilitySource": "made-up", "plans": {"orbit": {"allowance": {"5h": 0.5}}},
+		"budget": {"day": 0.1}}`)
+	s.showsBoth("eval-funded", "eval", "sessions")
+}
+
 func TestGoldenTuning(t *testing.T) {
 	s := newSandbox(t, "by-signals.json")
 	s.showsBoth("tune-pays", "eval", "sessions", "--tune", "--html=tune-pays.html")

@@ -29,8 +29,19 @@ type Policy struct {
 	CostInterval    Interval `json:"costInterval"`
 	QualityInterval Interval `json:"qualityInterval"`
 	OverpayInterval Interval `json:"overpayInterval"`
+	// Payment is nil where nothing was paid for, as in a set of outcomes.
+	*Payment
 	// Fixed marks the policies that overpay is measured against.
 	Fixed bool `json:"-"`
+}
+
+// A Payment is how a policy's requests were paid for.
+type Payment struct {
+	// Cash is the dollars that no plan covered.
+	Cash float64 `json:"cash"`
+	// Refused counts the requests that a spent plan or budget left nothing to serve. The policy's cost and quality
+	// include them, as if they had been made after the wait. Its cash does not.
+	Refused int `json:"refused"`
 }
 
 // A Verdict compares a policy with the cheapest mix of fixed points.
@@ -72,6 +83,7 @@ type Tally struct {
 	Rated []float64
 	// Unpriced and Unrated count the requests whose route has no price or no score.
 	Unpriced, Unrated int
+	Payment           *Payment
 }
 
 // NewTally returns an empty tally of that many units.
@@ -134,6 +146,7 @@ func Compare(contenders []Contender) ([]Policy, Hull) {
 		policy := Policy{
 			Name:            c.Name,
 			Fixed:           c.Fixed,
+			Payment:         c.Payment,
 			Cost:            figure.Figure(spots[i].Cost),
 			Quality:         figure.Figure(spots[i].Quality),
 			Overpay:         hull.Overpay(spots[i]),

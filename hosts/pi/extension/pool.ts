@@ -48,7 +48,7 @@ export function samePool(a: Pool, b: Pool): boolean {
 export function describePool(pool: Pool): object[] {
 	return pool.map(({ model, thinkingLevel }) => ({
 		...pick(model, MODEL_KEYS),
-		compat: pick(model.compat ?? {}, ["supportsMidConvoEffort"]),
+		compat: pick(model.compat ?? {}, ["supportsMidConvoEffort", "forceAdaptiveThinking"]),
 		scopedLevel: thinkingLevel,
 	}));
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"pi-auto/eval"
 	"pi-auto/eval/stats"
 	"pi-auto/internal/figure"
 )
@@ -41,10 +42,15 @@ func changeOf(difference figure.Figure, margin float64) change {
 
 // usedCost is that of the recorded models under the replay's prices and cache, as the router's is. The bill may
 // be on other prices, so the router is never compared with it.
-func (r *Replay) usedCost() figure.Figure {
+func (r *Replay) usedCost() figure.Figure { return r.Used.Cost }
+
+func (r *Replay) asRecordedCost() figure.Figure {
 	recorded, _ := stats.Find(r.Policies, "as-recorded")
 	return recorded.Cost
 }
+
+// paid is the part of the bill that a policy's cost stands for.
+func (r *Replay) paid() string { return dollars(figure.Figure(r.Recorded.Cost + r.Recorded.Refreshes)) }
 
 func (r *Replay) costChange() change {
 	if r.shareOf(max(r.Used.Unpriced, r.UnpricedRequests)) > mostUnpriced {
@@ -82,6 +88,7 @@ func addAnswers(page *Page, r *Replay) {
 	addBill(page, r)
 	page.Prose("What pi-auto would have cost")
 	addCost(page, r)
+	addCash(page, r)
 	page.Prose("Quality")
 	addQuality(page, r)
 	page.Prose("What to do now")
@@ -89,12 +96,10 @@ func addAnswers(page *Page, r *Replay) {
 }
 
 func addBill(page *Page, r *Replay) {
-	bill := dollars(figure.Figure(r.Recorded.Cost))
 	work := count(r.Requests, "request") + " in " + count(r.Turns, "turn") + " of " + count(r.Sessions, "session")
-	page.Line("You paid %s for %s.", bill, work)
-	if r.Recorded.Other > 0 {
-		other := dollars(figure.Figure(r.Recorded.Other))
-		page.Line("Compaction and side calls, which are not compared, added %s.", other)
+	page.Line("You paid %s for %s.", r.paid(), work)
+	if other := figure.Figure(r.Recorded.Other - r.Recorded.Refreshes); other > stats.Rounding {
+		page.Line("Compaction and side calls, which are not compared, added %s.", dollars(other))
 	}
 	if unbilled := r.Recorded.Unpriced; unbilled > 0 {
 		page.Line("%s of the requests show no cost, as happens under a subscription.", r.percentOf(unbilled))
@@ -124,7 +129,12 @@ func addCost(page *Page, r *Replay) {
 }
 
 // prices names what every replayed cost stands on.
-func (r *Replay) prices() string { return "today's prices" }
+func (r *Replay) prices() string {
+	if r.PriceBasis == eval.ListPrices {
+		return "today's " + r.PriceBasis
+	}
+	return r.PriceBasis
+}
 
 func addPrices(page *Page, r *Replay) {
 	if r.costChange() == notKnown {
@@ -132,6 +142,10 @@ func addPrices(page *Page, r *Replay) {
 		return
 	}
 	page.Line("Both are replayed at %s, where your models come to %s.", r.prices(), dollars(r.usedCost()))
+	if changeOf(r.usedCost()/r.asRecordedCost()-1, sameCost) != same {
+		const warming = "Both have the cache warming that Pi would give them now. As recorded, yours come to %s."
+		page.Line(warming, dollars(r.asRecordedCost()))
+	}
 }
 
 // lessOrMore words a ratio of two costs, to be followed by what the second is the cost of.
@@ -202,5 +216,5 @@ func (r *Replay) headline() string {
 		same:     ", at about the same estimated quality.",
 		higher:   ", at a higher estimated quality.",
 	}
-	return "You paid " + dollars(figure.Figure(r.Recorded.Cost)) + ". " + cost + quality[r.qualityChange()]
+	return "You paid " + r.paid() + ". " + cost + quality[r.qualityChange()]
 }

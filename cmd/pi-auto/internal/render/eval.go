@@ -33,6 +33,7 @@ func addEvidence(page *Page, report *Replay) {
 	page.Prose("Against always using one model")
 	addFixed(page, report)
 	addEstimates(page, report)
+	addPayments(page, report)
 	addMethod(page, report)
 	addBreakdown(page, report)
 	if report.Tuning != nil {
@@ -72,10 +73,10 @@ func addMethod(page *Page, report *Replay) {
 	if !changesWithSlope(own, report.Slopes) && own.Overpay.Known() {
 		addSlopes(page, own, report.Slopes)
 	}
-	if repriced := figure.Figure(report.Recorded.Repriced); repriced > 0 && report.usedCost().Known() {
+	if repriced := figure.Figure(report.Recorded.Repriced); repriced > 0 && report.asRecordedCost().Known() {
 		const check = "Check: at the same prices, your recorded tokens come to %s. " +
 			"as-recorded, which has the replay's model of the cache, is %s from that."
-		gap := math.Abs(float64(report.usedCost()/repriced - 1))
+		gap := math.Abs(float64(report.asRecordedCost()/repriced - 1))
 		page.Line(check, dollars(repriced), number(figure.Figure(100*gap), "%.1f%%"))
 	}
 }

@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"path/filepath"
 
+	"pi-auto/costs"
 	"pi-auto/internal/files"
 	"pi-auto/router"
 )
 
-type compactionSettings struct {
+type hostSettings struct {
+	// CacheWarming counts only in the user's own file.
+	CacheWarming any `json:"cacheWarming"`
 	Compaction struct {
 		Enabled        *bool `json:"enabled"`
 		ReserveTokens  int   `json:"reserveTokens"`
@@ -21,20 +24,24 @@ type compactionSettings struct {
 	} `json:"compaction"`
 }
 
-// Host returns the settings of Pi's that routing must allow for.
+// Host returns the settings of Pi's that routing must allow for. Like Pi, it passes over a file that it cannot read.
 func (f Folder) Host(project string, trusted func() (bool, error)) router.Host {
-	return router.Host{
-		ReserveTokens: f.reserveTokens(project, trusted),
-		CloudRegion:   f.CloudRegion,
-		LongCache:     f.LongCache,
+	var settings hostSettings
+	_ = f.read("settings.json", &settings)
+	host := router.Host{CloudRegion: f.CloudRegion, LongCache: f.LongCache}
+	switch settings.CacheWarming {
+	case "off":
+		host.Warming = costs.NeverWarm
+	case "streaming":
+		host.Warming = costs.WarmWhileWorking
 	}
+	host.ReserveTokens = f.reserveTokens(settings, project, trusted)
+	return host
 }
 
 // reserveTokens returns how little must be left of a window for Pi to compact, or 0 for its default.
-// A project's settings count if it is trusted. Like Pi, it passes over a file that it cannot read.
-func (f Folder) reserveTokens(project string, trusted func() (bool, error)) int {
-	var settings compactionSettings
-	_ = f.read("settings.json", &settings)
+// A project's settings count if it is trusted.
+func (f Folder) reserveTokens(settings hostSettings, project string, trusted func() (bool, error)) int {
 	own := Folder{Dir: filepath.Join(project, f.ProjectDir())}
 	if info, _ := files.Find(own.Path("settings.json")); project != "" && info != nil {
 		if ok, _ := trusted(); ok {
