@@ -89,3 +89,11 @@ func (p *Replay) shuffled(original *Picks) *Picks {
 	}
 	return n
 }
+
+// FixedTallies returns the tally of each fixed policy, weakest first.
+func (p *Replay) FixedTallies() (tallies []*stats.Tally) {
+	for _, fixed := range p.fixedContenders(p.cautious) {
+		tallies = append(tallies, fixed.Tally)
+	}
+	return tallies
+}

@@ -10,7 +10,9 @@
 package eval
 
 import (
+	"cmp"
 	"errors"
+	"math"
 	"slices"
 	"time"
 
@@ -161,6 +163,19 @@ func (p *Replay) Requests() []float64 {
 		requests[t.session] += float64(t.counted)
 	}
 	return requests
+}
+
+// Days returns the length of the time that the counted requests stand for: from the first to the last, or from and
+// to the dates that were asked for. It is at least 1.
+func (p *Replay) Days() float64 {
+	first, last := int64(math.MaxInt64), int64(math.MinInt64)
+	for i := range p.steps {
+		if s := &p.steps[i]; s.counts {
+			first, last = min(first, s.Time), max(last, s.Time)
+		}
+	}
+	from, to := cmp.Or(p.options.Since, time.UnixMilli(first)), cmp.Or(p.options.Until, time.UnixMilli(last))
+	return max(1, to.Sub(from).Hours()/24)
 }
 
 func (o *Options) bounded() bool { return !o.Since.IsZero() || !o.Until.IsZero() }

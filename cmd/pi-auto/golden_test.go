@@ -102,10 +102,14 @@ func TestGoldenEvalUnderAPlanAndABudget(t *testing.T) {
 
 func TestGoldenTuning(t *testing.T) {
 	s := newSandbox(t, "by-signals.json")
-	s.showsBoth("tune-pays", "eval", "sessions", "--tune", "--html=tune-pays.html")
-	s.wrote("tune-pays.html")
+	s.shows("tune-max-cost.txt", "eval", "sessions", "--tune", "--max-cost=50")
 	s.shows("tune-loses.txt", "eval", "sessions", "--tune", "--min-quality=82", "--write")
 	s.golden("tune-loses-config.jsonc", s.read(s.config))
+
+	pays := []string{"eval", s.writeSessions(short, long, "seventh", "eighth"), "--tune", "--min-quality=73"}
+	s.showsBoth("tune-pays", append(pays, "--html=tune-pays.html")...)
+	s.wrote("tune-pays.html")
+	testkit.Mentions(t, s.succeed(pays...), "Routing pays")
 
 	s.config = "by-escalation.json"
 	s.shows("tune-nothing-to-gain.txt", "eval", "sessions", "--tune")

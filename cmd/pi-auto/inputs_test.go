@@ -20,8 +20,9 @@ var sixSessions = []string{"a", "b", "c", "d", "e", "f"}
 // and, an hour later, a hard one of 35, with prompts of the given lengths. Every request has 10,000 tokens in and
 // 1,100 out, and was billed $0.10. A compaction of $0.25 ends the session. No cost comes to an exact half cent,
 // which CPUs could round either way.
-func (s *sandbox) writeSessions(easyPrompt, hardPrompt int) string {
-	for day, name := range sixSessions {
+// Any more names add sessions of the same kind.
+func (s *sandbox) writeSessions(easyPrompt, hardPrompt int, more ...string) string {
+	for day, name := range slices.Concat(sixSessions, more) {
 		session := madeup.NewSession(name, madeup.Morning.AddDate(0, 0, day), madeup.Pool()[3])
 		for _, turn := range []struct{ prompt, requests int }{{easyPrompt, 7}, {hardPrompt, 35}} {
 			session.Say("user", strings.Repeat("x", turn.prompt))

@@ -20,7 +20,8 @@ type Hull []Spot
 // Rounding is about how much sums of the same requests in another order differ.
 const Rounding = 1e-9
 
-func hullOf(spots []Spot) Hull {
+// HullOf returns the hull of some spots, which it reorders.
+func HullOf(spots []Spot) Hull {
 	cheapestFirst := func(a, b Spot) int {
 		return cmp.Or(cmp.Compare(a.Cost, b.Cost), cmp.Compare(b.Quality, a.Quality))
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 func TestOverpayIsAgainstTheCheapestMix(t *testing.T) {
-	hull := hullOf([]Spot{{10, 50}, {40, 60}, {50, 90}, {60, 80}})
+	hull := HullOf([]Spot{{10, 50}, {40, 60}, {50, 90}, {60, 80}})
 	testkit.Equal(t, Hull{{10, 50}, {50, 90}}, hull)
 	testkit.Equal(t, []figure.Figure{2, 0.5}, []figure.Figure{hull.Overpay(Spot{60, 70}), hull.Overpay(Spot{5, 20})})
 	testkit.Equal(t, false, hull.Overpay(Spot{5, 91}).Known())

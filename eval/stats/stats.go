@@ -127,7 +127,7 @@ func Compare(contenders []Contender) ([]Policy, Hull) {
 				fixed = append(fixed, spots[i])
 			}
 		}
-		return hullOf(fixed)
+		return HullOf(fixed)
 	}
 	draws := sampler{len(contenders[0].Cost)}
 	samples := make([][3][]float64, len(contenders))

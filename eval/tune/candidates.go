@@ -2,150 +2,147 @@ package tune
 
 import (
 	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"time"
 
 	"pi-auto/difficulty"
+	"pi-auto/eval/stats"
 	"pi-auto/frontier"
 	"pi-auto/router"
 )
 
-// The number of candidates grows with the square of this.
+// The number of candidates grows with this.
 const mostRungs = 6
 
 var (
-	escalateAfter = []int{1, 2, 3, 4, 6, 8, 12, 16, 24}
-	// 0 is no cap.
-	capAbove = []int{0, 40_000, 60_000, 80_000, 100_000, 125_000, 150_000, 175_000, 200_000, 250_000}
-	// Where one signal alone would send a turn to the stronger point.
-	thresholds = []difficulty.Signals{
-		{PromptLength: 200}, {PromptLength: 350}, {PromptLength: 600}, {PromptLength: 1_100},
-		{ContextTokens: 40_000}, {ContextTokens: 100_000}, {ToolResults: 4},
+	// Each reaches ultra on its own signals. A large context is left to the default: it says nothing of a turn's
+	// length, and is where a stronger model costs the most.
+	signalWeights = []difficulty.Weights{
+		router.DefaultConfig().Weights, {LastUserLen: 1}, {LastUserLen: 3}, {LastUserLen: 0.7, ToolDensity: 0.3},
+	}
+	// How many times the worth of low that of ultra is.
+	spreads   = []float64{4, 16, 64}
+	handDowns = []*router.HandDown{
+		nil, {To: frontier.Low, AfterRequests: 4}, {To: frontier.Medium, AfterRequests: 4},
 	}
 )
 
-// candidates lists the rules to try, simple ones first, as the first wins a
-// tie. The list depends on the pool alone: one shaped by the sessions would
-// carry what it learnt into the held-out ones.
-func candidates(inForce router.Rules, points []*router.Point) []router.Rules {
+// A candidate is a set of rules to try.
+type candidate struct {
+	router.Rules
+	// steady is set if it keeps to one point, as a fixed model does.
+	steady bool
+}
+
+// candidates lists the config in force, then the steady ones, then the rest: the first wins a tie. The list depends
+// on the pool alone. One shaped by the sessions would carry what it learnt into the held-out ones.
+func candidates(r *router.Router, points []*router.Point) []candidate {
+	inForce := r.Config.Rules
 	plain := inForce
-	plain.Weights, plain.FollowUp, plain.Escalation, plain.ContextCap = difficulty.Weights{}, false, nil, nil
+	plain.Strategy, plain.Escalation, plain.ContextCap, plain.HandDown = router.Value, nil, nil, nil
 
-	list := []router.Rules{inForce}
-	for _, point := range points {
-		fixed := plain
-		fixed.ModeModels = modesUpTo(point.Mode, point)
-		list = append(list, fixed)
-	}
-	rungs := thinned(points, mostRungs)
-	for i, cheap := range rungs {
-		for _, strong := range rungs[i+1:] {
-			list = append(list, pairRules(plain, cheap, strong)...)
-		}
-	}
-	// A mode that only a pin can reach keeps the user's own entry.
-	for i := range list {
-		named := map[frontier.Mode]string{}
-		maps.Copy(named, inForce.ModeModels)
-		maps.Copy(named, list[i].ModeModels)
-		list[i].ModeModels = named
-	}
-	return append(list, frontierRules(plain)...)
-}
-
-// modesUpTo names a point for low to top. Higher modes stay as they are, so that a pin still reaches them.
-func modesUpTo(top frontier.Mode, point *router.Point) map[frontier.Mode]string {
-	models := map[frontier.Mode]string{}
-	for _, mode := range frontier.Modes[:top+1] {
-		models[mode] = point.Ref()
-	}
-	return models
-}
-
-// thinned drops the points that are nearest in quality to the one before until at most count are left.
-func thinned(points []*router.Point, count int) []*router.Point {
-	kept := append([]*router.Point{}, points...)
-	for len(kept) > count {
-		nearest := 1
-		for i := 2; i < len(kept)-1; i++ {
-			if kept[i].Quality-kept[i-1].Quality < kept[nearest].Quality-kept[nearest-1].Quality {
-				nearest = i
+	list := []candidate{{Rules: inForce}}
+	var varied []router.Rules
+	for _, low := range rungs(r, points) {
+		steady := plain
+		steady.Weights, steady.Worth = difficulty.Weights{}, worthFrom(r, low, 1)
+		list = append(list, candidate{steady, true})
+		varied = append(varied, steady)
+		for _, spread := range spreads {
+			scored := plain
+			scored.Worth = worthFrom(r, low, spread)
+			for _, scored.Weights = range signalWeights {
+				for _, scored.FollowUp = range []bool{inForce.FollowUp, !inForce.FollowUp} {
+					varied = append(varied, scored)
+				}
 			}
 		}
-		kept = append(kept[:nearest], kept[nearest+1:]...)
 	}
+	for _, handDown := range handDowns {
+		for _, rules := range varied {
+			if rules.HandDown = handDown; handDown != nil || rules.Weights != (difficulty.Weights{}) {
+				list = append(list, candidate{Rules: rules})
+			}
+		}
+	}
+	for i := 1; i < len(list); i++ {
+		list[i].ModeModels = outOfReach(inForce.ModeModels, list[i].Rules)
+	}
+	return list
+}
+
+// outOfReach returns the entries for the modes that only a pin can reach. The replay has nothing against those.
+func outOfReach(named map[frontier.Mode]string, rules router.Rules) map[frontier.Mode]string {
+	w := rules.Weights
+	highest := difficulty.Bucket(min(1, w.ContextTokens+w.LastUserLen+w.ToolDensity))
+	kept := maps.Clone(named)
+	maps.DeleteFunc(kept, func(mode frontier.Mode, _ string) bool { return mode <= highest })
 	return kept
 }
 
-// pairRules start a turn on cheap and move it to strong.
-func pairRules(rules router.Rules, cheap, strong *router.Point) (list []router.Rules) {
-	upper := max(strong.Mode, frontier.Medium)
-	rules.ModeModels = modesUpTo(upper-1, cheap)
-	rules.ModeModels[upper] = strong.Ref()
-	for _, tokens := range capAbove {
-		for _, requests := range escalateAfter {
-			ladder := rules
-			ladder.Escalation = &router.Escalation{AfterRequests: requests, Mode: upper}
-			if tokens > 0 {
-				ladder.ContextCap = &router.ContextCap{AboveTokens: tokens, Mode: upper - 1}
-			}
-			list = append(list, ladder)
-			if ladder.FollowUp = true; requests%4 == 0 {
-				list = append(list, ladder)
-			}
+// worthFrom rises evenly from low to spread times that. No mode falls below its worth in force where the spread
+// asks for nothing, since retries and the classifier still reach those modes.
+func worthFrom(r *router.Router, low, spread float64) map[frontier.Mode]float64 {
+	worth := map[frontier.Mode]float64{frontier.Low: low}
+	for _, mode := range frontier.Modes[1:] {
+		if worth[mode] = rounded(low * math.Pow(spread, float64(mode)/float64(frontier.Ultra))); spread == 1 {
+			worth[mode] = max(low, r.Worth(mode))
 		}
 	}
-
-	scored := rules
-	scored.ModeModels = modesUpTo(frontier.Ultra, strong)
-	maps.Copy(scored.ModeModels, rules.ModeModels)
-	for _, threshold := range thresholds {
-		scored.Weights = weightsReaching(upper, threshold)
-		list = append(list, withTurnRules(scored, upper, 4, 12)...)
-	}
-	return list
+	return worth
 }
 
-// weightsReaching returns the weights under which the one signal that is set just reaches a mode.
-func weightsReaching(mode frontier.Mode, signals difficulty.Signals) difficulty.Weights {
-	weight := func(ramp difficulty.Ramp, value int) float64 {
-		if value == 0 {
-			return 0
+// rungs returns a worth of low for each point that can be the workhorse, weakest first. It is the one in force
+// where that will do, and otherwise far from both of the worths at which a neighbour would take over.
+func rungs(r *router.Router, points []*router.Point) (worths []float64) {
+	var spots []stats.Spot
+	for _, point := range points {
+		if point.Priced && point.Quality >= r.UsableQuality() {
+			spots = append(spots, stats.Spot{Cost: point.Cost(time.Time{}), Quality: point.Quality})
 		}
-		return float64(int(100*difficulty.Cutoffs[mode]/ramp.At(value))+1) / 100
 	}
-	return difficulty.Weights{
-		ContextTokens: weight(difficulty.ContextRamp, signals.ContextTokens),
-		LastUserLen:   weight(difficulty.PromptRamp, signals.PromptLength),
-		ToolDensity:   weight(difficulty.ToolRamp, signals.ToolResults),
+	hull, inForce := stats.HullOf(spots), r.Worth(frontier.Low)
+	bounds := []float64{0}
+	for i := 1; i < len(hull); i++ {
+		bounds = append(bounds, 100*(hull[i].Cost-hull[i-1].Cost)/(hull[i].Quality-hull[i-1].Quality))
 	}
+	for i, from := range bounds {
+		to := math.Inf(1)
+		if i+1 < len(bounds) {
+			to = bounds[i+1]
+		}
+		switch {
+		case from < inForce && inForce < to || len(bounds) == 1:
+			worths = append(worths, inForce)
+		case i == 0:
+			worths = append(worths, rounded(to/2))
+		case math.IsInf(to, 1):
+			worths = append(worths, rounded(2*from))
+		default:
+			worths = append(worths, rounded(math.Sqrt(from*to)))
+		}
+	}
+	return thinned(slices.Compact(worths), inForce)
 }
 
-// frontierRules name no model, and leave the pick to the frontier.
-func frontierRules(rules router.Rules) (list []router.Rules) {
-	rules.ModeModels = nil
-	for _, weights := range []difficulty.Weights{
-		{}, {LastUserLen: 0.5}, {LastUserLen: 1}, {LastUserLen: 0.7, ToolDensity: 0.3},
-		router.DefaultConfig().Weights,
-	} {
-		for _, willingness := range []float64{0, 0.03, 0.1, 1} {
-			rules.Weights, rules.Willingness = weights, map[frontier.Mode]float64{}
-			for _, mode := range frontier.Modes {
-				rules.Willingness[mode] = willingness
+// thinned drops the worths that are nearest to the one before, until few enough are left. It keeps the ends.
+func thinned(worths []float64, kept float64) []float64 {
+	for len(worths) > mostRungs {
+		nearest, least := 0, math.Inf(1)
+		for i := 1; i < len(worths)-1; i++ {
+			if ratio := worths[i] / worths[i-1]; worths[i] != kept && (nearest == 0 || ratio < least) {
+				nearest, least = i, ratio
 			}
-			list = append(list, withTurnRules(rules, frontier.High, 4, 12)...)
 		}
+		worths = slices.Delete(worths, nearest, nearest+1)
 	}
-	return list
+	return worths
 }
 
-// withTurnRules varies followUp, and escalation to mode after each of the counts or never.
-func withTurnRules(rules router.Rules, mode frontier.Mode, counts ...int) (list []router.Rules) {
-	for _, rules.FollowUp = range []bool{false, true} {
-		rules.Escalation = nil
-		list = append(list, rules)
-		for _, requests := range counts {
-			rules.Escalation = &router.Escalation{AfterRequests: requests, Mode: mode}
-			list = append(list, rules)
-		}
-	}
-	return list
+// rounded keeps two digits, for a config that people read.
+func rounded(worth float64) float64 {
+	short, _ := strconv.ParseFloat(strconv.FormatFloat(worth, 'g', 2, 64), 64)
+	return short
 }

@@ -2,6 +2,7 @@ package tune
 
 import (
 	"reflect"
+	"slices"
 
 	"pi-auto/frontier"
 	"pi-auto/router"
@@ -23,14 +24,19 @@ func changes(r *router.Router, tuned router.Rules) []Change {
 		}
 	}
 	old := r.Config
-	// Naming the edition would put the user's own scores on another scale.
-	if !r.RescalesOverrides() {
+	// The editions of "aa" price quality in different units, so a worth holds for one of them only.
+	if old.CapabilitySource == "aa" && !r.RescalesOverrides() {
 		add("capabilitySource", old.CapabilitySource, r.Edition.Name)
 	}
+	add("strategy", old.Strategy, tuned.Strategy)
 	add("weights", old.Weights, tuned.Weights)
-	add("willingness", byMode(old.Willingness), byMode(tuned.Willingness))
-	add("modeModels", byMode(old.ModeModels), byMode(tuned.ModeModels))
+	if !slices.ContainsFunc(frontier.Modes[:], func(mode frontier.Mode) bool { return r.Worth(mode) != tuned.Worth[mode] }) {
+		tuned.Worth = old.Worth
+	}
+	add("worth", byMode(old.Worth), byMode(tuned.Worth))
 	add("followUp", old.FollowUp, tuned.FollowUp)
+	add("handDown", orFalse(old.HandDown), orFalse(tuned.HandDown))
+	add("modeModels", byMode(old.ModeModels), byMode(tuned.ModeModels))
 	add("escalation", orFalse(old.Escalation), orFalse(tuned.Escalation))
 	add("contextCap", orFalse(old.ContextCap), orFalse(tuned.ContextCap))
 	return list

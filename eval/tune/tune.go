@@ -1,7 +1,8 @@
 // Package tune searches for a config that costs less on the user's own sessions.
 //
-// It replays a list of candidates, each a set of routing rules. The best of many candidates looks good by luck
-// alone, so the sessions are dealt into folds, and each fold is run under the candidate that the other folds
+// It replays a list of candidates, each a set of routing rules that names no model. They are scored by the
+// cautious estimate, so that none wins by a weakness of the usual one. The best of many candidates looks good by
+// luck alone, so the sessions are dealt into folds, and each fold is run under the candidate that the other folds
 // chose. That held-out result is what is reported, and what a proposal must justify itself by.
 package tune
 
@@ -9,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"pi-auto/eval"
 	"pi-auto/eval/stats"
@@ -22,8 +24,10 @@ const FewestSessions = 8
 
 // Options are the terms of a search.
 type Options struct {
-	// MinQuality is the estimated quality to reach. 0 is that of the config in force.
+	// MinQuality is the estimated quality to reach. 0 is that of the config in force, or none under MaxCost.
 	MinQuality float64
+	// MaxCost, if set, asks for the best quality at that many dollars for 30 days.
+	MaxCost float64
 	// Progress, if set, is called from several goroutines as each of total candidates is done.
 	Progress func(total int)
 }
@@ -43,15 +47,21 @@ const (
 type Tuning struct {
 	Finding    Finding       `json:"outcome"`
 	MinQuality figure.Figure `json:"minQuality"`
+	// MaxCost is for 30 days, and Days is how many the sessions stand for.
+	MaxCost    figure.Figure `json:"maxCost"`
+	Days       float64       `json:"days"`
 	Candidates int           `json:"candidates"`
 	Folds      int           `json:"folds"`
 	// HeldOut is the policy "tuned": each session under the config that was chosen without it.
 	HeldOut *stats.Policy `json:"heldOut"`
+	// Cautious is the same under the cautious estimate, and Verdict holds under both.
+	Cautious *stats.Policy `json:"cautious"`
+	Verdict  stats.Verdict `json:"verdict"`
 	// Saving is the held-out dollars saved over the config in force.
 	Saving         figure.Figure  `json:"saving"`
 	SavingInterval stats.Interval `json:"savingInterval"`
 	Slopes         []eval.AtSlope `json:"slopes"`
-	// Curve is the held-out result for a range of least qualities.
+	// Curve is the cautious held-out result for a range of least qualities.
 	Curve   []CurvePoint `json:"curve"`
 	Changes []Change     `json:"changes"`
 	// Rules is the one proposed.
@@ -65,94 +75,118 @@ type CurvePoint struct {
 	Overpay figure.Figure `json:"overpay"`
 }
 
-// Search tunes the config in force, whose own result is inForce.
+// A gain in quality under this many points is not worth a change of config.
+const leastGain = 0.1
+
+// Month is the days that MaxCost is for.
+const Month = 30
+
+// Search tunes the config in force, whose own result under the cautious estimate is inForce.
 func Search(p *eval.Replay, options Options, inForce stats.Policy) (*Tuning, error) {
 	t := &Tuning{
-		Finding:        TooFewSessions,
-		MinQuality:     figure.Figure(options.MinQuality),
-		Saving:         figure.Unknown,
-		SavingInterval: stats.Interval{figure.Unknown, figure.Unknown},
-		Slopes:         []eval.AtSlope{},
-		Curve:          []CurvePoint{},
-		Changes:        []Change{},
+		Finding: TooFewSessions, Verdict: stats.NoBaseline, Days: p.Days(),
+		MinQuality: figure.Unknown, MaxCost: figure.Unknown,
+		Saving: figure.Unknown, SavingInterval: stats.Interval{figure.Unknown, figure.Unknown},
+		Slopes: []eval.AtSlope{}, Curve: []CurvePoint{}, Changes: []Change{},
 	}
-	if options.MinQuality == 0 {
-		t.MinQuality = inForce.Quality
+	g := goal{options.MinQuality, options.MaxCost * t.Days / Month}
+	if g == (goal{}) {
+		g.leastQuality = float64(inForce.Quality)
+	}
+	if g.leastQuality != 0 {
+		t.MinQuality = figure.Figure(g.leastQuality)
+	}
+	if options.MaxCost > 0 {
+		t.MaxCost = figure.Figure(options.MaxCost)
 	}
 	if len(p.Requests()) < FewestSessions {
 		return t, nil
 	}
-	if !t.MinQuality.Known() {
-		return nil, errors.New("the quality of the config in force is unknown; give --min-quality")
+	if math.IsNaN(g.leastQuality) {
+		return nil, errors.New("the quality of the config in force is unknown; give --min-quality or --max-cost")
 	}
-	quality, points := float64(t.MinQuality), p.FrontierPoints()
-	tried := candidates(p.Router().Config.Rules, points)
-	board, err := score(p, tried, len(points), options.Progress)
+	board, err := score(p, options.Progress)
 	if err != nil {
 		return nil, err
 	}
-	t.Candidates, t.Folds = len(tried), len(board.requests)
+	t.Candidates, t.Folds = len(board.candidates), len(board.byFold)
+	return t, t.conclude(p, board, g, inForce)
+}
 
-	heldOut, err := heldOutPicks(p, tried, board.choices(quality), board.foldOf)
+// conclude fills in what the board says of a goal.
+func (t *Tuning) conclude(p *eval.Replay, board *scoreboard, g goal, inForce stats.Policy) error {
+	heldOut, err := heldOutPicks(p, board, board.choices(g))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	tuned, hull := p.Judge("tuned", heldOut)
 	t.Curve = curve(board, hull)
-	best, reached := board.cheapest(quality, noFold)
-	if !reached {
+	best, met := board.choose(g, noFold)
+	if !met {
 		t.Finding = OutOfReach
-		return t, nil
+		return nil
 	}
-	t.HeldOut, t.Slopes = &tuned, p.AtOtherSlopes("tuned", heldOut)
+	cautious := p.JudgeCautiously("tuned", heldOut)
+	t.HeldOut, t.Cautious, t.Slopes = &tuned, &cautious, p.AtOtherSlopes("tuned", heldOut)
+	t.Verdict = eval.Verdict(tuned, cautious, t.Slopes)
 
 	own, err := new(eval.Runner).Run(p, eval.Always(p.Router()))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	t.Saving, t.SavingInterval = stats.Saving(p.Tally(own), p.Tally(heldOut))
-	if enough := inForce.Quality >= t.MinQuality-stats.Rounding; best == 0 ||
-		enough && t.SavingInterval[0] <= stats.Rounding {
-		t.Finding = NothingToGain
-		return t, nil
+	gains := t.SavingInterval[0] > stats.Rounding
+	if g.mostCost > 0 {
+		gains = cautious.Quality > inForce.Quality+leastGain
 	}
-	t.Finding, t.Rules = Proposed, tried[best]
+	if best == 0 || !gains && g.metBy(stats.Spot{Cost: float64(inForce.Cost), Quality: float64(inForce.Quality)}) {
+		t.Finding = NothingToGain
+		return nil
+	}
+	t.Finding, t.Rules = Proposed, board.candidates[best].Rules
 	t.Changes = changes(p.Router(), t.Rules)
-	return t, nil
+	return nil
 }
 
-// score replays every candidate once. The config in force comes first, then the fixed ones.
-func score(p *eval.Replay, tried []router.Rules, fixed int, progress func(int)) (*scoreboard, error) {
-	requests := p.Requests()
-	board := newScoreboard(requests, len(tried))
-	failures := make([]error, len(tried))
-	parallel.Each(len(tried), func(runner *eval.Runner, i int) {
-		picks, err := runner.Run(p, eval.Always(p.Router().WithRules(tried[i])))
-		if failures[i] = err; err == nil {
-			board.record(i, p.Tally(picks), requests)
-		}
-		if progress != nil {
-			progress(len(tried))
-		}
-	})
-	for i := 1; i <= fixed; i++ {
-		if board.results[i] != nil {
-			board.fixed = append(board.fixed, i)
+// score replays every candidate once.
+func score(p *eval.Replay, progress func(int)) (*scoreboard, error) {
+	board := &scoreboard{folds: newFolds(p.Requests()), candidates: candidates(p.Router(), p.FrontierPoints())}
+	for _, tally := range p.FixedTallies() {
+		if result := board.resultOf(tally); result != nil {
+			board.fixed = append(board.fixed, result)
 		}
 	}
 	if len(board.fixed) == 0 {
 		return nil, fmt.Errorf("cannot tune: no model with a score in %s has a known price", p.Router().Edition.Name)
 	}
-	return board, errors.Join(failures...)
+	total := len(board.candidates)
+	board.results = make([]result, total)
+	failures := make([]error, total)
+	parallel.Each(total, func(runner *eval.Runner, i int) {
+		picks, err := runner.Run(p, eval.Always(p.Router().WithRules(board.candidates[i].Rules)))
+		if failures[i] = err; err == nil {
+			board.results[i] = board.resultOf(p.CautiousTally(picks))
+		}
+		if progress != nil {
+			progress(total)
+		}
+	})
+	if err := errors.Join(failures...); err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(board.results, func(r result) bool { return r != nil }) {
+		return nil, errors.New("cannot tune: every config sends some requests to a model with no known price")
+	}
+	return board, nil
 }
 
 // heldOutPicks runs each session under the rules that were chosen without its fold.
-func heldOutPicks(p *eval.Replay, tried []router.Rules, chosen, foldOf []int) (*eval.Picks, error) {
+func heldOutPicks(p *eval.Replay, board *scoreboard, chosen []int) (*eval.Picks, error) {
 	routers := make([]*router.Router, len(chosen))
 	for fold, candidate := range chosen {
-		routers[fold] = p.Router().WithRules(tried[candidate])
+		routers[fold] = p.Router().WithRules(board.candidates[candidate].Rules)
 	}
-	return new(eval.Runner).Run(p, func(session int) *router.Router { return routers[foldOf[session]] })
+	return new(eval.Runner).Run(p, func(session int) *router.Router { return routers[board.of[session]] })
 }
 
 // curve tunes for each whole quality in the upper part of the range, and more coarsely below.
@@ -164,7 +198,7 @@ func curve(board *scoreboard, hull stats.Hull) []CurvePoint {
 	worst, best := hull[0].Quality, hull[len(hull)-1].Quality
 	for quality := math.Ceil(worst); quality <= best; quality++ {
 		if best-quality < 10 || int(quality)%5 == 0 {
-			spot := board.heldOut(board.choices(quality))
+			spot := board.heldOut(board.choices(goal{leastQuality: quality}))
 			points = append(points, CurvePoint{quality, spot, hull.Overpay(spot)})
 		}
 	}

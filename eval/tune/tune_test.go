@@ -3,6 +3,7 @@ package tune
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -52,7 +53,7 @@ func replayOf(t testing.TB, r *router.Router, sessions []*madeup.Session) (*eval
 func search(t testing.TB, r *router.Router, least float64, sessions []*madeup.Session) *Tuning {
 	t.Helper()
 	replay, report := replayOf(t, r, sessions)
-	tuning, err := Search(replay, Options{MinQuality: least}, report.Router())
+	tuning, err := Search(replay, Options{MinQuality: least}, report.Cautious)
 	testkit.Check(t, err)
 	return tuning
 }
@@ -99,13 +100,75 @@ func TestWithNothingToGainNothingIsProposed(t *testing.T) {
 }
 
 func TestAFoldsOwnResultsHaveNoSayInItsChoice(t *testing.T) {
-	board := newScoreboard([]float64{1, 1, 1}, 2)
-	board.results = [][]stats.Spot{
+	steady := candidate{steady: true}
+	board := &scoreboard{folds: newFolds([]float64{1, 1, 1}), candidates: []candidate{steady, steady}, results: []result{
 		{{Cost: 2, Quality: 80}, {Cost: 2, Quality: 80}, {Cost: 2, Quality: 80}},
 		{{Cost: 0, Quality: 80}, {Cost: 3, Quality: 80}, {Cost: 2, Quality: 80}},
+	}}
+	board.fixed = board.results[:1]
+	chosen := board.choices(goal{leastQuality: 80})
+	testkit.Equal(t, []int{0, 1, 1}, chosen)
+	testkit.Equal(t, stats.Spot{Cost: 7, Quality: 80}, board.heldOut(chosen))
+}
+
+func TestAConfigThatChangesModelMustBeatEveryMixOfFixedOnes(t *testing.T) {
+	each := func(cost, quality float64) result { return slices.Repeat(result{{Cost: cost, Quality: quality}}, 4) }
+	weak, strong := each(1, 70), each(3, 90)
+	for name, test := range map[string]struct {
+		result
+		want int
+	}{
+		"everywhere":     {each(1.9, 80), 2},
+		"by a hair":      {each(1.99, 80), 1},
+		"in one session": {append(each(2, 80)[1:], stats.Spot{Cost: 0.5, Quality: 80}), 1},
+	} {
+		board := &scoreboard{
+			folds: newFolds([]float64{1, 1, 1, 1}), candidates: []candidate{{}, {steady: true}, {}},
+			results: []result{weak, strong, test.result}, fixed: []result{weak, strong},
+		}
+		if chosen, _ := board.choose(goal{leastQuality: 80}, noFold); chosen != test.want {
+			t.Errorf("for a gain %s, candidate %d is chosen", name, chosen)
+		}
 	}
-	testkit.Equal(t, []int{0, 1, 1}, board.choices(80))
-	testkit.Equal(t, stats.Spot{Cost: 7, Quality: 80}, board.heldOut(board.choices(80)))
+}
+
+func TestMaxCostBuysTheBestQualityThatThirtyDaysAllow(t *testing.T) {
+	sessions := sessionsOf(10, func(int) (string, int) { return "go", 10 })
+	replay, report := replayOf(t, routertest.MadeUp(t), sessions)
+	// The longest session has 29 turns, an hour apart.
+	if days := replay.Days(); days < 28.0/24 || days > 29.0/24 {
+		t.Fatalf("the sessions stand for %v days", days)
+	}
+	monthly := func(name string) float64 {
+		fixed, _ := stats.Find(report.Policies, name)
+		return float64(fixed.Cost) / replay.Days() * Month
+	}
+	for maxCost, want := range map[float64]string{
+		1.01 * monthly("fixed:orbit/big:medium"): "orbit/big",
+		0.99 * monthly("fixed:orbit/big:medium"): "acme/mid",
+	} {
+		tuning, err := Search(replay, Options{MaxCost: maxCost}, report.Cautious)
+		testkit.Check(t, err)
+		testkit.Equal(t, Proposed, tuning.Finding)
+		decision, err := replay.Router().WithRules(tuning.Rules).Decide(&router.Request{})
+		testkit.Check(t, err)
+		testkit.Equal(t, want, decision.Key)
+	}
+	tuning, err := Search(replay, Options{MaxCost: 0.01}, report.Cautious)
+	testkit.Check(t, err)
+	testkit.Equal(t, OutOfReach, tuning.Finding)
+}
+
+func TestAProposalNamesNoModelAndShowsWhatItRemoves(t *testing.T) {
+	r := routertest.MadeUp(t, `{"modeModels": {"low": "orbit/top", "ultra": "orbit/big"},
+		"escalation": {"afterRequests": 2, "mode": "ultra"}, "contextCap": {"aboveTokens": 900000, "mode": "low"}}`)
+	written := map[string]any{}
+	for _, change := range search(t, r, 80, sessionsOf(10, func(int) (string, int) { return "go", 10 })).Changes {
+		written[change.Key] = change.To
+	}
+	testkit.Equal(t, []any{false, false}, []any{written["escalation"], written["contextCap"]})
+	// Only a pin reaches ultra now, so the replay has nothing to say against the user's choice for it.
+	testkit.Equal[any](t, modeValues[string]{Ultra: new("orbit/big")}, written["modeModels"])
 }
 
 func BenchmarkSearch(b *testing.B) {

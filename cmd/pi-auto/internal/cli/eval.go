@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"pi-auto/cmd/pi-auto/internal/render"
+	"pi-auto/costs"
 	"pi-auto/eval"
 	"pi-auto/eval/outcomes"
 	"pi-auto/eval/tune"
@@ -20,7 +21,8 @@ import (
 type evalFlags struct {
 	dateFlags
 	trace, html, outcomes string
-	slope, minQuality     float64
+	slope                 float64
+	goal                  tune.Options
 	tune, write           bool
 	user                  outcomes.User
 }
@@ -35,17 +37,20 @@ PATH is a session or a folder of them; the default is Pi's own session folder.
 It runs offline, calls no model and prints no prompt text.`,
 		Example: `  pi-auto eval
   pi-auto eval --since 2026-12-01 --html report.html
-  pi-auto eval --tune --min-quality 85 --write`,
+  pi-auto eval --tune --min-quality 85 --write
+  pi-auto eval --tune --max-cost 150`,
 		RunE: a.action(func(command *cobra.Command, paths []string) error {
 			a.OwnOnly = f.write // what is written holds in every project
 			given := command.Flags().Changed
 			switch {
 			case !(f.slope >= 0 && f.slope <= 10):
 				return usagef("--slope must be from 0 to 10")
-			case given("min-quality") && !(f.minQuality >= 1 && f.minQuality <= 100):
+			case given("min-quality") && !(f.goal.MinQuality >= 1 && f.goal.MinQuality <= 100):
 				return usagef("--min-quality must be from 1 to 100, such as 85")
-			case (given("min-quality") || f.write) && !f.tune:
-				return usagef("--min-quality and --write go with --tune")
+			case given("max-cost") && !(f.goal.MaxCost > 0 && f.goal.MaxCost <= costs.Largest):
+				return usagef("--max-cost must be dollars above 0, such as 150")
+			case (given("min-quality") || given("max-cost") || f.write) && !f.tune:
+				return usagef("--max-cost, --min-quality and --write go with --tune")
 			case !(min(f.user.Notice, f.user.FalseAlarm) >= 0 && max(f.user.Notice, f.user.FalseAlarm) <= 1):
 				return usagef("--notice and --false-alarm are shares from 0 to 1, such as 0.7")
 			case f.outcomes == "" && (given("notice") || given("false-alarm")):
@@ -64,12 +69,9 @@ It runs offline, calls no model and prints no prompt text.`,
 	flags.StringVar(&f.trace, "trace", "", "write a CSV row for each request under the router to `FILE`")
 	flags.StringVar(&f.html, "html", "", "write the report, with a plot, to `FILE`")
 	flags.BoolVar(&f.tune, "tune", false, "look for the cheapest config that reaches --min-quality")
-	flags.Float64Var(
-		&f.minQuality,
-		"min-quality",
-		0,
-		"the estimated `QUALITY` to reach (default: that of the config in force)",
-	)
+	const minQuality = "the estimated `QUALITY` to reach (default: that of the config in force)"
+	flags.Float64Var(&f.goal.MinQuality, "min-quality", 0, minQuality)
+	flags.Float64Var(&f.goal.MaxCost, "max-cost", 0, "tune for the best quality at this many `USD` for 30 days instead")
 	flags.BoolVar(&f.write, "write", false, "apply the tuned config to --config, else to the user's")
 	flags.StringVar(&f.outcomes, "outcomes", "", "use the measured results in `DIR` instead of sessions")
 	usual := outcomes.UsualUser
@@ -150,8 +152,8 @@ func (a *app) reportOn(replay *eval.Replay, f *evalFlags) (report *render.Replay
 	if report.Report, err = replay.Report(f.trace != ""); err != nil || !f.tune {
 		return report, err
 	}
-	options := tune.Options{MinQuality: f.minQuality, Progress: a.progressBar("Tuning")}
-	if report.Tuning, err = tune.Search(replay, options, report.Router()); err != nil {
+	f.goal.Progress = a.progressBar("Tuning")
+	if report.Tuning, err = tune.Search(replay, f.goal, report.Cautious); err != nil {
 		return nil, err
 	}
 	if tuned := report.Tuning.HeldOut; tuned != nil {

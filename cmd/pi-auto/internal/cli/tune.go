@@ -28,7 +28,7 @@ func (a *app) applyTuning(s *setup, tuning *tune.Tuning, write bool) error {
 		return err
 	}
 	a.say(fmt.Sprintf("Wrote %s, tuned for %s.", a.WritablePath(), s.Edition.Name))
-	if s.RescalesOverrides() {
+	if s.Config.CapabilitySource == "aa" && s.RescalesOverrides() {
 		a.warn(
 			"capabilitySource was left as it is, because naming the edition would put your intelligence overrides on " +
 				"another scale",

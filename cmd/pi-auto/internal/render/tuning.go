@@ -12,63 +12,75 @@ import (
 )
 
 func addTuning(page *Page, t *tune.Tuning, inForce stats.Policy) {
-	if len(t.Curve) > 0 {
-		table := page.Table(
-			"Tuning: what each --min-quality gives on held-out sessions",
-			">least quality",
-			">est. cost",
-			">est. quality",
-			">overpay",
-		)
-		for _, point := range t.Curve {
-			table.Row(
-				fmt.Sprint(point.MinQuality),
-				dollars(figure.Figure(point.Cost)),
-				score(point.Quality),
-				number(point.Overpay, "%.2f"),
-			)
-		}
-	}
-	page.Section("")
-	least := number(t.MinQuality, "%.1f")
+	addCurve(page, t.Curve)
+	page.Prose("Tuning")
 	switch t.Finding {
 	case tune.TooFewSessions:
 		page.Line("Too few sessions to tune: it takes %d with requests. Nothing is proposed.", tune.FewestSessions)
 		return
 	case tune.OutOfReach:
-		page.Line("No config reaches an estimated quality of %s with this pool. Nothing is proposed.", least)
+		page.Line("No config gives %s with this pool. Nothing is proposed.", goalOf(t))
+		addMonthly(page, t, "The config in force", inForce)
 		return
 	case tune.NothingToGain:
-		page.Line(
-			"The config in force reaches an estimated quality of %s, and any gain is inside the noise. Nothing is proposed.",
-			least,
-		)
+		const keep = "Keep what you have: it gives %s, and any gain is inside the noise. Nothing is proposed."
+		page.Line(keep, goalOf(t))
+		addMonthly(page, t, "The config in force", inForce)
 		return
 	}
-	page.Line(
-		"Tuned for an estimated quality of %s (%s, %d-fold cross-validation by session).",
-		least,
-		count(t.Candidates, "config"),
-		t.Folds,
-	)
+	method := count(t.Candidates, "config")
+	page.Line("Tuned for %s (%s, %d-fold cross-validation by session).", goalOf(t), method, t.Folds)
 	page.Line("On held-out sessions it costs an estimated %s at an estimated %s; the config in force, %s at %s.",
 		dollars(t.HeldOut.Cost), number(t.HeldOut.Quality, "%.1f"), dollars(inForce.Cost), number(inForce.Quality, "%.1f"))
-	page.Line("%s", verdict(*t.HeldOut, estimated))
+	addMonthly(page, t, "The tuned config", *t.HeldOut)
+	if cautious := number(t.Cautious.Quality, "%.1f"); cautious != number(t.HeldOut.Quality, "%.1f") {
+		page.Line("By the cautious estimate, which the search goes by, its quality is %s.", cautious)
+	}
+	page.Line("%s", judgement{*t.HeldOut, t.Verdict}.words(estimated))
 	addSlopes(page, *t.HeldOut, t.Slopes)
+	if t.Rules.HandDown != nil {
+		page.Line("What handing down does to quality is taken from published runs, and not measured on your work.")
+	}
 	page.Section("Proposed change")
 	for _, change := range t.Changes {
 		page.Line("- %q: %s", change.Key, oneLine(change.From))
 		page.Line("+ %q: %s", change.Key, oneLine(change.To))
 	}
-	if slices.ContainsFunc(
-		t.Changes,
-		func(change tune.Change) bool { return change.Key == "modeModels" || change.Key == "willingness" },
-	) {
-		page.Section("")
-		page.Line(
-			"Subagent tiers and automatic task profiles follow these modes too; " +
-				"check `pi-auto subagent` and `pi-auto task status`.",
-		)
+	if slices.ContainsFunc(t.Changes, func(change tune.Change) bool { return change.Key == "modeModels" }) {
+		page.Prose("")
+		page.Line("Pins, subagent tiers and automatic task profiles followed modeModels too; " +
+			"check `pi-auto subagent` and `pi-auto task status`.")
+	}
+}
+
+func addCurve(page *Page, curve []tune.CurvePoint) {
+	if len(curve) == 0 {
+		return
+	}
+	const heading = "What each --min-quality gives on held-out sessions, by the cautious estimate"
+	table := page.Table(heading, ">least quality", ">est. cost", ">est. quality", ">overpay")
+	for _, point := range curve {
+		cost := dollars(figure.Figure(point.Cost))
+		table.Row(fmt.Sprint(point.MinQuality), cost, score(point.Quality), number(point.Overpay, "%.2f"))
+	}
+}
+
+func goalOf(t *tune.Tuning) string {
+	quality := "an estimated quality of " + number(t.MinQuality, "%.1f")
+	cost := fmt.Sprintf("at most %s for %d days", dollars(t.MaxCost), tune.Month)
+	switch {
+	case !t.MaxCost.Known():
+		return quality
+	case !t.MinQuality.Known():
+		return "a cost of " + cost
+	}
+	return quality + " at " + cost
+}
+
+func addMonthly(page *Page, t *tune.Tuning, subject string, policy stats.Policy) {
+	if t.MaxCost.Known() && policy.Cost.Known() {
+		const monthly = "%s comes to an estimated %s for %d days, at the rate of these sessions' %.1f days."
+		page.Line(monthly, subject, dollars(policy.Cost*figure.Figure(tune.Month/t.Days)), tune.Month, t.Days)
 	}
 }
 
