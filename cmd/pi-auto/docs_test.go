@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -25,7 +26,7 @@ func manual(t *testing.T) map[string]string {
 	paths, err := filepath.Glob("../../docs/*.md")
 	testkit.Check(t, err)
 	pages := map[string]string{}
-	for _, path := range append(paths, "../../README.md") {
+	for _, path := range append(paths, "../../README.md", "../../CHANGELOG.md", "../../CONTRIBUTING.md") {
 		pages[path] = testkit.Read(t, path)
 	}
 	return pages
@@ -60,7 +61,8 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 	notInAnchor := regexp.MustCompile(`[^a-z0-9\n# -]`)
 	for path, page := range manual(t) {
 		for _, match := range link.FindAllStringSubmatch(page, -1) {
-			target, err := os.ReadFile(filepath.Join(filepath.Dir(path), match[1]))
+			name := cmp.Or(match[1], filepath.Base(path))
+			target, err := os.ReadFile(filepath.Join(filepath.Dir(path), name))
 			headings := strings.ReplaceAll(notInAnchor.ReplaceAllString(strings.ToLower(string(target)), ""), " ", "-")
 			if err != nil || match[2] != "" && !strings.Contains(headings, "#-"+match[2]+"\n") {
 				t.Errorf("%s has a broken link: %s", path, match[0])
