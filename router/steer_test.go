@@ -82,3 +82,53 @@ func TestATurnIsHandedDownOnceAfterItsFirstEdit(t *testing.T) {
 	testkit.Equal(t, never, run("go", `{"modelFilter": {"exclude": ["haiku"]},
 		"modelOverrides": {"claude-sonnet-5-5": {"costCoef": 3.4}, "claude-sonnet-5-6": {"costCoef": 3.4}}}`, 1))
 }
+
+// afterAnEdit makes some more requests of a turn that has edited a file, and returns the last one's model.
+func (c *conversation) afterAnEdit(requests int) (pick string) {
+	for range requests {
+		c.answer(50_000, 0).History.Turn.Edited = true
+		pick = c.decide(router.Continuation)
+	}
+	return strings.Split(pick, "-")[1]
+}
+
+func TestATurnIsHandedDownAfterFourRequestsUnlessToldOtherwise(t *testing.T) {
+	c := talk(t, shop(t, "anthropic", `{"handDown": {}}`))
+	c.say("go")
+	testkit.Equal(t, "opus", c.afterAnEdit(3))
+	testkit.Equal(t, "haiku", c.afterAnEdit(1))
+}
+
+func TestAHeldOrRetriedTurnIsNotHandedDown(t *testing.T) {
+	r := shop(t, "anthropic", `{"handDown": {}}`)
+	for _, hold := range []difficulty.Hold{{Pin: "@high"}, {Level: model.High}} {
+		c := talk(t, r)
+		c.Hold = hold
+		c.say("go")
+		testkit.Equal(t, "opus", c.afterAnEdit(5))
+	}
+	c := talk(t, r)
+	c.say("@low go")
+	c.reject()
+	testkit.Equal(t, "opus", c.afterAnEdit(5))
+}
+
+func TestATurnIsNotHandedDownWhereEscalationWouldTakeItBack(t *testing.T) {
+	c := talk(t, shop(t, "anthropic", `{"handDown": {}, "escalation": {"afterRequests": 2, "mode": "medium"}}`))
+	c.say("go")
+	testkit.Equal(t, "opus", c.afterAnEdit(4))
+}
+
+func TestATurnIsNotHandedDownToACoolingModel(t *testing.T) {
+	c := talk(t, shop(t, "anthropic", `{"handDown": {}}`))
+	c.say("go")
+	testkit.Equal(t, "opus", c.fail("anthropic/claude-haiku-5-5", 429).afterAnEdit(4))
+}
+
+func TestATurnIsNotHandedDownTwice(t *testing.T) {
+	c := talk(t, shop(t, "anthropic", `{"handDown": {}}`))
+	c.say("go")
+	testkit.Equal(t, "sonnet", c.fail("anthropic/claude-haiku-5-5", 404).afterAnEdit(4))
+	c.Cooldowns = nil
+	testkit.Equal(t, "sonnet", c.afterAnEdit(1))
+}
