@@ -147,11 +147,8 @@ func (r *rater) point(e *Endpoint, row datasets.Row, basis Basis) *Point {
 		Canonical: cmp.Or(o.Canonical, row.Model, e.Model.ID),
 		Quality:   row.Quality,
 		Mode:      r.edition.Bands.Mode(row.Quality),
-		TPS: cmp.Or(
-			o.TPS,
-			row.TPS,
-		),
-		Scores: Scores{cmp.Or(o.Scores.Coding, row.Coding), cmp.Or(o.Scores.Agentic, row.Agentic)},
+		TPS:       cmp.Or(o.TPS, row.TPS),
+		Scores:    Scores{cmp.Or(o.Scores.Coding, row.Coding), cmp.Or(o.Scores.Agentic, row.Agentic)},
 	}
 	var list costs.Prices
 	listed := false

@@ -38,10 +38,8 @@ func markUnreachable(endpoints []*Endpoint, region string) {
 	profiled := map[string]bool{}
 	for _, e := range bedrock {
 		geography, bare := cutGeography(e.Model.ID)
-		inRegion := slices.ContainsFunc(
-			geographies[geography],
-			func(start string) bool { return strings.HasPrefix(region, start) },
-		)
+		startsRegion := func(start string) bool { return strings.HasPrefix(region, start) }
+		inRegion := slices.ContainsFunc(geographies[geography], startsRegion)
 		// A filter or a scope that leaves one geography says where the user is.
 		implied := region == "" && len(allowed) == 1
 		switch {

@@ -24,14 +24,9 @@ func (r *Router) Warnings() []string {
 		warnings = append(warnings, "classifierModel is not used: "+err.Error())
 	}
 	if r.rater.bare && r.Edition.Source.Name == "aa" && len(r.Config.Willingness) > 0 {
-		warnings = append(
-			warnings,
-			fmt.Sprintf(
-				"the unit of willingness depends on the edition; it is now %s (%s). Name the edition in capabilitySource",
-				r.Edition.Unit(),
-				r.Edition.Name,
-			),
-		)
+		const unclear = "the unit of willingness depends on the edition; it is now %s (%s). " +
+			"Name the edition in capabilitySource"
+		warnings = append(warnings, fmt.Sprintf(unclear, r.Edition.Unit(), r.Edition.Name))
 	}
 	return warnings
 }
@@ -56,20 +51,16 @@ func (r *Router) overrideWarnings() (warnings []string) {
 			hint := r.modelHint(key)
 			warnings = append(warnings, fmt.Sprintf("modelOverrides: %q matches no model in the pool%s", key, hint))
 		case !slices.ContainsFunc(endpoints, accountedFor):
-			warnings = append(
-				warnings,
-				fmt.Sprintf("modelOverrides: %q is never picked: %s", key, r.whyUnrated(endpoints[0], r.otherEditions())),
-			)
+			why := r.whyUnrated(endpoints[0], r.otherEditions())
+			warnings = append(warnings, fmt.Sprintf("modelOverrides: %q is never picked: %s", key, why))
 		}
 	}
 	return warnings
 }
 
 func (r *Router) inModeModels(e *Endpoint) bool {
-	return slices.ContainsFunc(
-		r.modeRoutes[:],
-		func(route Route) bool { return route.Point != nil && route.Endpoint == e },
-	)
+	namesIt := func(route Route) bool { return route.Point != nil && route.Endpoint == e }
+	return slices.ContainsFunc(r.modeRoutes[:], namesIt)
 }
 
 // Skipped is a model of the pool that has no point.

@@ -59,12 +59,11 @@ func (s *Set) train(rules router.Rules, tasks []int) (*trained, error) {
 	for i := range s.points {
 		point := &s.points[i]
 		if mean, known := meanOver(tasks, func(task int) run { return point.runs[task] }); known {
-			t.points[datasets.Row{Model: point.model, Effort: point.effort}] = point
+			row := datasets.Row{Model: point.model, Effort: point.effort}
+			t.points[row] = point
 			// In a table a cost of zero means unknown.
-			rows = append(
-				rows,
-				datasets.Row{Model: point.model, Effort: point.effort, Quality: mean.Quality, CostPerTask: max(mean.Cost, 1e-12)},
-			)
+			row.Quality, row.CostPerTask = mean.Quality, max(mean.Cost, 1e-12)
+			rows = append(rows, row)
 			pool = append(pool, model.Model{
 				Provider: "measured", ID: point.model, Reasoning: true, ContextWindow: math.MaxInt32,
 				ThinkingLevelMap: model.LevelMap{XHigh: model.Mapped, Max: model.Mapped},
@@ -136,11 +135,9 @@ func (t *trained) fitRestart(tasks []int) (err error) {
 		for _, second := range front[i+1:] {
 			for _, after := range restartAfter {
 				rule := restart{t.measured(first), t.measured(second), after}
-				if mean, known := meanOver(
-					tasks,
-					rule.on,
-				); known && mean.Quality >= routed.Quality-stats.Rounding &&
-					mean.Cost < cheapest {
+				mean, known := meanOver(tasks, rule.on)
+				asGood := known && mean.Quality >= routed.Quality-stats.Rounding
+				if asGood && mean.Cost < cheapest {
 					t.fitted, cheapest = rule, mean.Cost
 				}
 			}

@@ -44,10 +44,8 @@ func (s *Set) Report(rules router.Rules, user User) (*Report, error) {
 	tasks := len(s.promptChars)
 	report := &Report{Tasks: tasks, Rows: s.rows, LeftOut: s.leftOut, Folds: min(mostFolds, tasks), Warnings: []string{}}
 	if s.leftOut > 0 {
-		report.Warnings = append(
-			report.Warnings,
-			fmt.Sprintf("left out %d of %d rows, which have no outcome or no cost", s.leftOut, s.rows),
-		)
+		warning := fmt.Sprintf("left out %d of %d rows, which have no outcome or no cost", s.leftOut, s.rows)
+		report.Warnings = append(report.Warnings, warning)
 	}
 	rules.ModeModels = nil
 	report.Shuffles = min(max(routedTasks/tasks, 1), mostShuffles)
@@ -169,8 +167,8 @@ func expectedOf(picks []*measuredPoint) func(task int) run {
 func (s *Set) oracle(task int) (best run) {
 	for i := range s.points {
 		result := s.points[i].runs[task]
-		if result.known &&
-			(!best.known || result.resolved > best.resolved || result.resolved == best.resolved && result.cost < best.cost) {
+		better := result.resolved > best.resolved || result.resolved == best.resolved && result.cost < best.cost
+		if result.known && (!best.known || better) {
 			best = result
 		}
 	}

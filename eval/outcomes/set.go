@@ -101,21 +101,14 @@ func (s *Set) readTasks(path string) (map[string]int, error) {
 			PromptChars json.Number `json:"prompt_chars"`
 		}{}
 		if err := json.Unmarshal(line, &task); err != nil {
-			return nil, fmt.Errorf(
-				`%s:%d: expected one {"task": NAME, "prompt_chars": NUMBER} on each line: %w`,
-				path,
-				number,
-				err,
-			)
+			const shape = `{"task": NAME, "prompt_chars": NUMBER}`
+			return nil, fmt.Errorf("%s:%d: expected one %s on each line: %w", path, number, shape, err)
 		}
 		name := strings.TrimSpace(task.Task)
 		chars, err := task.PromptChars.Float64()
 		if _, repeated := tasks[name]; repeated || name == "" || err != nil || chars < 0 {
-			return nil, fmt.Errorf(
-				`%s:%d: needs a "task" that is not listed before, and a "prompt_chars" of 0 or more`,
-				path,
-				number,
-			)
+			const needed = `a "task" that is not listed before, and a "prompt_chars" of 0 or more`
+			return nil, fmt.Errorf("%s:%d: needs %s", path, number, needed)
 		}
 		tasks[name], s.promptChars = len(s.promptChars), append(s.promptChars, int(min(chars, 1e9)))
 	}

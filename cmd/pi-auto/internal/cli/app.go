@@ -86,12 +86,8 @@ func (a *app) loadQuietly(assumed func(string) bool, whose string) (*setup, erro
 		return nil, err
 	}
 	if s.pool.Assumed {
-		a.say(
-			fmt.Sprintf(
-				"note: the pool is assumed to be %s models in Pi's catalogue; give --models, or start Pi after `pi-auto install`",
-				whose,
-			),
-		)
+		const advice = "give --models, or start Pi after `pi-auto install`"
+		a.say(fmt.Sprintf("note: the pool is assumed to be %s models in Pi's catalogue; %s", whose, advice))
 	}
 	if s.Router, err = router.New(settings.Config, s.pool.Models, settings.Library); err != nil {
 		return nil, err

@@ -28,11 +28,8 @@ func (a *app) installCommand() *cobra.Command {
 			if _, err := a.Settings(); err != nil {
 				a.warn("no turn can be routed until this is put right: " + err.Error())
 			}
-			return a.printLine(
-				installed,
-				`Installed in %s. Start Pi, or run /reload, and pick "Pi Router (Auto)" in /model.`,
-				installed.Dir,
-			)
+			const message = `Installed in %s. Start Pi, or run /reload, and pick "Pi Router (Auto)" in /model.`
+			return a.printLine(installed, message, installed.Dir)
 		}),
 	}
 }

@@ -108,9 +108,7 @@ func (a *app) route(command *cobra.Command, args []string, f *routeFlags) error 
 
 // turnOf builds the request from the session and the prompt, and returns the prompt as typed.
 func (a *app) turnOf(
-	r *router.Router,
-	args []string,
-	f *routeFlags,
+	r *router.Router, args []string, f *routeFlags,
 ) (request router.Request, prompt string, err error) {
 	var reader session.Reader
 	file := &session.File{Session: transcript.Session{End: transcript.Start()}}

@@ -25,9 +25,9 @@ func (a *app) subagentCommand() *cobra.Command {
   pi-auto subagent helper --tools read,grep --profile quota-saver`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: a.action(
-			func(command *cobra.Command, args []string) error { return a.subagent(command, args, &f) },
-		),
+		RunE: a.action(func(command *cobra.Command, args []string) error {
+			return a.subagent(command, args, &f)
+		}),
 	}
 	flags := command.Flags()
 	flags.StringVar(&f.agent.Description, "description", "", "the agent's description")

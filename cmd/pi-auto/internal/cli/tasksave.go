@@ -12,18 +12,11 @@ import (
 
 // saving completes a command that changes the file that path returns.
 func (a *app) saving(
-	command *cobra.Command,
-	path func(task.Store) string,
-	save func(args []string, terms task.Terms) error,
+	command *cobra.Command, path func(task.Store) string, save func(args []string, terms task.Terms) error,
 ) *cobra.Command {
 	var terms task.Terms
-	command.Flags().BoolVarP(
-		&terms.Confirmed,
-		"yes",
-		"y",
-		false,
-		"save even if that drops invalid settings or replaces a preset",
-	)
+	const usage = "save even if that drops invalid settings or replaces a preset"
+	command.Flags().BoolVarP(&terms.Confirmed, "yes", "y", false, usage)
 	command.RunE = a.action(func(_ *cobra.Command, args []string) error {
 		err := save(args, terms)
 		if _, unconfirmed := errors.AsType[*task.ConfirmError](err); unconfirmed {
@@ -99,25 +92,30 @@ func (a *app) presetCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE:    list,
 	}
-	command.AddCommand(
-		&cobra.Command{Use: "list", Short: "List the presets", Example: command.Example, Args: cobra.NoArgs, RunE: list},
-		a.saving(&cobra.Command{
-			Use:     "save NAME",
-			Short:   "Save the configured profiles as a preset",
-			Example: "  pi-auto task preset save cheap",
-			Args:    cobra.ExactArgs(1),
-		}, task.Store.PresetsPath, func(args []string, terms task.Terms) error {
-			return a.Tasks().SavePreset(args[0], terms)
-		}),
-		a.saving(&cobra.Command{
-			Use:     "apply NAME",
-			Short:   "Replace the profiles that a preset has",
-			Example: "  pi-auto task preset apply cheap",
-			Args:    cobra.ExactArgs(1),
-		}, task.Store.ConfigPath, func(args []string, terms task.Terms) error {
-			a.warn(a.Tasks().LoadPresets().Problems...)
-			return a.Tasks().ApplyPreset(args[0], terms)
-		}),
-	)
+	save := a.saving(&cobra.Command{
+		Use:     "save NAME",
+		Short:   "Save the configured profiles as a preset",
+		Example: "  pi-auto task preset save cheap",
+		Args:    cobra.ExactArgs(1),
+	}, task.Store.PresetsPath, func(args []string, terms task.Terms) error {
+		return a.Tasks().SavePreset(args[0], terms)
+	})
+	apply := a.saving(&cobra.Command{
+		Use:     "apply NAME",
+		Short:   "Replace the profiles that a preset has",
+		Example: "  pi-auto task preset apply cheap",
+		Args:    cobra.ExactArgs(1),
+	}, task.Store.ConfigPath, func(args []string, terms task.Terms) error {
+		a.warn(a.Tasks().LoadPresets().Problems...)
+		return a.Tasks().ApplyPreset(args[0], terms)
+	})
+	show := &cobra.Command{
+		Use:     "list",
+		Short:   "List the presets",
+		Example: command.Example,
+		Args:    cobra.NoArgs,
+		RunE:    list,
+	}
+	command.AddCommand(show, save, apply)
 	return command
 }

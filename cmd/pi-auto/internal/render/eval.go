@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"pi-auto/eval"
-	"pi-auto/eval/outcomes"
 	"pi-auto/eval/stats"
 	"pi-auto/eval/tune"
 	"pi-auto/internal/figure"
@@ -122,27 +121,4 @@ func addBreakdown(page *Page, report *Replay) {
 		place := turn.File + ":" + strconv.Itoa(turn.Line)
 		table.Row(place, strconv.Itoa(turn.Requests), dollars(figure.Figure(turn.Cost)))
 	}
-}
-
-// OutcomesPage shows the policies on a set of measured outcomes.
-func OutcomesPage(report *outcomes.Report) *Page {
-	page, own := &Page{}, report.Policies[0]
-	page.Line(
-		"On %s, the router resolves %s at %s for each.",
-		count(report.Tasks, "task"),
-		number(own.Quality, "%.1f%%"),
-		dollars(own.Cost),
-	)
-	page.Line("%s", verdict(own, measured))
-	addRetry(page, report)
-	addPolicies(page, report.Policies, "cost per task", "% resolved")
-	page.Line(
-		"These results are measured. Each task was routed with a table built from the other %d of %d folds.",
-		report.Folds-1,
-		report.Folds,
-	)
-	page.Line("The figures are the mean over %s into folds.", count(report.Shuffles, "division"))
-	page.Line("Overpay is cost over that of the cheapest mix of fixed points with the same rate; ~ is inside the noise.")
-	addRivals(page, report.Retry.Rivals)
-	return page
 }

@@ -5,6 +5,22 @@ import (
 	"pi-auto/eval/stats"
 )
 
+// OutcomesPage shows the policies on a set of measured outcomes.
+func OutcomesPage(report *outcomes.Report) *Page {
+	page, own := &Page{}, report.Policies[0]
+	tasks, resolved := count(report.Tasks, "task"), number(own.Quality, "%.1f%%")
+	page.Line("On %s, the router resolves %s at %s for each.", tasks, resolved, dollars(own.Cost))
+	page.Line("%s", verdict(own, measured))
+	addRetry(page, report)
+	addPolicies(page, report.Policies, "cost per task", "% resolved")
+	const method = "These results are measured. Each task was routed with a table built from the other %d of %d folds."
+	page.Line(method, report.Folds-1, report.Folds)
+	page.Line("The figures are the mean over %s into folds.", count(report.Shuffles, "division"))
+	page.Line("Overpay is cost over that of the cheapest mix of fixed points with the same rate; ~ is inside the noise.")
+	addRivals(page, report.Retry.Rivals)
+	return page
+}
+
 func addRetry(page *Page, report *outcomes.Report) {
 	retry, _ := stats.Find(report.Policies, "retry")
 	page.Line("With one retry it resolves %s at %s, for an overpay of %s.",

@@ -67,21 +67,12 @@ func explainChoice(page *Page, r *router.Router, request *router.Request, steps 
 		} else {
 			premium = number(figure.Figure(frontier.Premium(cheapest, here)), "%.4f")
 		}
-		table.Row(
-			point.Route(request.Thinking).String(),
-			point.ModeName(),
-			score(point.Quality),
-			cost(figure.Figure(here.Cost)),
-			premium,
-		)
+		name := point.Route(request.Thinking).String()
+		table.Row(name, point.ModeName(), score(point.Quality), cost(figure.Figure(here.Cost)), premium)
 	}
 	page.Line("%s", bands(&r.Edition.Bands))
-	page.Line(
-		"In %s the floor is %.1f, and the willingness is %g for each point over the mode's cheapest.",
-		steps.Aim.Mode,
-		steps.Aim.Floor,
-		steps.Aim.Willingness,
-	)
+	const aim = "In %s the floor is %.1f, and the willingness is %g for each point over the mode's cheapest."
+	page.Line(aim, steps.Aim.Mode, steps.Aim.Floor, steps.Aim.Willingness)
 	page.Line("That gives %s: %s.", steps.Draft.Route, steps.DraftRule)
 	if weighed := steps.Cache; weighed != nil {
 		page.Section("Cache")
@@ -98,12 +89,8 @@ func cost(value figure.Figure) string {
 }
 
 func bands(b *frontier.Bands) string {
-	return fmt.Sprintf(
-		"Medium starts at %.1f, high at %.1f and ultra at %.1f.",
-		b[frontier.Medium],
-		b[frontier.High],
-		b[frontier.Ultra],
-	)
+	medium, high, ultra := b[frontier.Medium], b[frontier.High], b[frontier.Ultra]
+	return fmt.Sprintf("Medium starts at %.1f, high at %.1f and ultra at %.1f.", medium, high, ultra)
 }
 
 func targets(routes []conversation.Priced) string {

@@ -47,13 +47,8 @@ func SubagentPage(d *subagent.Decision, need router.Need) *Page {
 // Tiers shows the model of each tier.
 func Tiers(x *subagent.Dispatcher, need router.Need) ([]Subagent, *Page, error) {
 	list, page := []Subagent{}, &Page{}
-	table := page.Table(
-		"Profile: "+x.Config.Stance.String(),
-		"tier",
-		"model",
-		">"+x.Router.Edition.Unit(),
-		"first fallback",
-	)
+	heading := "Profile: " + x.Config.Stance.String()
+	table := page.Table(heading, "tier", "model", ">"+x.Router.Edition.Unit(), "first fallback")
 	for _, tier := range subagent.Tiers {
 		d, err := x.ForTier(tier, need)
 		if err != nil {
@@ -76,13 +71,11 @@ func AddModels(page *Page, r *router.Router, need router.Need) {
 			if e.Priced {
 				price = figure.Figure(e.Prices.Blended() * e.Factor(need.Now))
 			}
-			table.Row(
-				e.Key,
-				points[len(points)-1].ModeName(),
-				map[bool]string{true: "yes", false: "no"}[e.Model.Reasoning],
-				cost(price),
-				strconv.Itoa(e.Window),
-			)
+			best, thinks := points[len(points)-1], "no"
+			if e.Model.Reasoning {
+				thinks = "yes"
+			}
+			table.Row(e.Key, best.ModeName(), thinks, cost(price), strconv.Itoa(e.Window))
 		}
 	}
 }

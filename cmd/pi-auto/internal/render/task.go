@@ -54,11 +54,7 @@ type TaskStatus struct {
 
 // TaskStatusOf resolves every profile. With no active tasks, it lists the assigned ones.
 func TaskStatusOf(
-	r *router.Router,
-	config *task.Config,
-	presets *task.Presets,
-	query task.Query,
-	active []Task,
+	r *router.Router, config *task.Config, presets *task.Presets, query task.Query, active []Task,
 ) *TaskStatus {
 	s := &TaskStatus{
 		Tasks:    append([]Task{}, active...),

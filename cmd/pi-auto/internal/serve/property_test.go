@@ -40,10 +40,8 @@ func drawHost(t *rapid.T, config object) *host {
 	overrides := object{}
 	for i := range rapid.IntRange(2, 8).Draw(t, "models") {
 		price := rapid.SampledFrom([]float64{0.1, 1, 3, 10}).Draw(t, "price")
-		pool = append(
-			pool,
-			madeup.Model(fmt.Sprint("p", rapid.IntRange(0, 2).Draw(t, "provider")), fmt.Sprint("m", i), price, 4*price, 200_000),
-		)
+		provider := fmt.Sprint("p", rapid.IntRange(0, 2).Draw(t, "provider"))
+		pool = append(pool, madeup.Model(provider, fmt.Sprint("m", i), price, 4*price, 200_000))
 		overrides[pool[i].Key()] = object{"intelligence": rapid.IntRange(60, 90).Draw(t, "quality")}
 	}
 	config["capabilitySource"], config["modelOverrides"] = "ramp-v1", overrides

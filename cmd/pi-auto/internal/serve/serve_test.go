@@ -20,10 +20,9 @@ func exchange(t *testing.T, lines string) []string {
 	opening, err := json.Marshal(madeup.Object{"v": 2, "method": "check", "open": madeup.Object{"models": madeup.Pool()}})
 	testkit.Check(t, err)
 	var output bytes.Buffer
-	testkit.Check(
-		t,
-		Run(strings.NewReader(string(opening)+"\n"+lines), &output, w, func() time.Time { return madeup.Morning }),
-	)
+	input := strings.NewReader(string(opening) + "\n" + lines)
+	clock := func() time.Time { return madeup.Morning }
+	testkit.Check(t, Run(input, &output, w, clock))
 	return strings.Split(strings.TrimSpace(output.String()), "\n")[1:]
 }
 

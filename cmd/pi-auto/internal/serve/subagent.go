@@ -56,11 +56,8 @@ func (s *server) policyCommand(p *policyParams) (policyResult, error) {
 			addKept(page, dispatcher.Kept(&p.Terms))
 		}
 	case "profile":
-		page.Line(
-			"The profile in this session is %s. The choices are %s.",
-			dispatcher.Config.Stance,
-			strings.Join(subagent.Balanced.Names(), ", "),
-		)
+		choices := strings.Join(subagent.Balanced.Names(), ", ")
+		page.Line("The profile in this session is %s. The choices are %s.", dispatcher.Config.Stance, choices)
 	case "cooldowns":
 		render.AddCooldowns(page, need.Cooldowns, s.Now)
 	case "explain":
@@ -84,9 +81,7 @@ func addKept(page *render.Page, model string) {
 
 // explain shows an agent's decision as it would be now, or without a name the latest decisions.
 func (s *server) explain(
-	dispatcher *subagent.Dispatcher,
-	need router.Need,
-	p *conversation.SubagentQuery,
+	dispatcher *subagent.Dispatcher, need router.Need, p *conversation.SubagentQuery,
 ) (*render.Page, error) {
 	if p.Agent.Name == "" {
 		page := &render.Page{}

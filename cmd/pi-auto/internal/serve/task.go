@@ -86,13 +86,8 @@ func (s *server) taskMenu(p *taskMenuParams) (taskMenuResult, error) {
 		return taskMenuResult{}, err
 	}
 	config, presets := s.Workspace.Tasks().Load(), s.Workspace.Tasks().LoadPresets()
-	status := render.TaskStatusOf(
-		r,
-		config,
-		presets,
-		task.Query{Need: s.Need(r), Provider: p.Provider},
-		append([]render.Task{}, p.Tasks...),
-	)
+	query, active := task.Query{Need: s.Need(r), Provider: p.Provider}, append([]render.Task{}, p.Tasks...)
+	status := render.TaskStatusOf(r, config, presets, query, active)
 	result := taskMenuResult{
 		Tasks:    status.Tasks,
 		Options:  task.Options(r),

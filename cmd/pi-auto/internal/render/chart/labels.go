@@ -68,10 +68,7 @@ func shortened(label string) string {
 // place tries rings around a dot. It never covers a label or labelled dot, and
 // goes a little further out to keep off lines.
 func (d *drawing) place(
-	at vg.Point,
-	text string,
-	taken []vg.Rectangle,
-	lines []vg.Point,
+	at vg.Point, text string, taken []vg.Rectangle, lines []vg.Point,
 ) (best vg.Rectangle, anchor vg.Point, found bool) {
 	const directions, crossingPenalty = 16, 45
 	size, least := d.box(vg.Point{}, text).Size(), math.Inf(1)
