@@ -126,7 +126,8 @@ func TestATurnIsNotHandedDownToACoolingModel(t *testing.T) {
 }
 
 func TestATurnIsNotHandedDownTwice(t *testing.T) {
-	c := talk(t, shop(t, "anthropic", `{"handDown": {}}`))
+	// So cheap that a second move would pay for its cache write.
+	c := talk(t, shop(t, "anthropic", `{"handDown": {}, "modelOverrides": {"claude-haiku-5-5": {"costCoef": 0.1}}}`))
 	c.say("go")
 	testkit.Equal(t, "sonnet", c.fail("anthropic/claude-haiku-5-5", 404).afterAnEdit(4))
 	c.Cooldowns = nil
