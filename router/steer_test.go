@@ -51,13 +51,15 @@ func TestEachRetryTakesAModelOfAnotherRow(t *testing.T) {
 }
 
 func TestWithOneModelARetryRaisesTheEffort(t *testing.T) {
-	for prompt, config := range map[string]string{"go": `{"modelFilter": {"include": ["mid"]}}`, "@model:acme/mid go": `{}`} {
+	configs := map[string]string{"go": `{"modelFilter": {"include": ["mid"]}}`, "@model:acme/mid go": `{}`}
+	for prompt, config := range configs {
 		c := talk(t, routertest.MadeUp(t, config))
 		c.say(prompt)
 		testkit.Equal(t, "acme/mid:high", c.reject())
 		c.answer(100, 0).decide(router.Continuation)
 		testkit.Equal(t, "acme/mid:high", c.last.String())
-		c.Rejected, c.Request.Reason = append(c.Rejected, transcript.Try{Model: "acme/mid", Level: model.High}), router.UserTurn
+		c.Rejected = append(c.Rejected, transcript.Try{Model: "acme/mid", Level: model.High})
+		c.Request.Reason = router.UserTurn
 		_, err := c.Decide(&c.Request)
 		testkit.Fails(t, err, "acme/mid", "effort")
 	}

@@ -49,7 +49,8 @@ A PROMPT of - is read from stdin. Nothing is stored, and no model is called.`,
 	flags.BoolVar(&f.image, "image", false, "the context holds an image")
 	flags.BoolVar(&f.explain, "explain", false, "show each step")
 	flags.BoolVar(&f.retry, "retry", false, "pick for another try, after those in --session or --failed")
-	flags.StringArrayVar(&f.failed, "failed", nil, "a `MODEL` whose try was turned down, as provider/id[:level]; repeatable")
+	const failedUsage = "a `MODEL` whose try was turned down, as provider/id[:level]; repeatable"
+	flags.StringArrayVar(&f.failed, "failed", nil, failedUsage)
 	enumFlag(command, &f.profile, "profile", "the kind of work, as the classifier would give it")
 	a.addThinkingFlag(command)
 	return command

@@ -27,7 +27,8 @@ func explainOffers(page *Page, r *router.Router, request *router.Request, steps 
 		table.Row(point.Route(request.Thinking).String(), score(point.Quality), cost(figure.Figure(price)), cost(value))
 	}
 	workhorse := steps.Offers[0]
-	page.Line("With %s worth $%g, %s leaves the most over its cost: it is the workhorse.", fullScore(r), low, workhorse.Route)
+	const found = "With %s worth $%g, %s leaves the most over its cost: it is the workhorse."
+	page.Line(found, fullScore(r), low, workhorse.Route)
 	if len(steps.Offers) == 1 {
 		if worth != low {
 			page.Line("At the $%g of a %s turn, no stronger point would pay for itself either.", worth, steps.Aim.Mode)
