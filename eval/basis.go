@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"pi-auto/router"
+	"pi-auto/transcript"
 )
 
 // The values of Report.PriceBasis.
@@ -41,10 +42,15 @@ func (p *Replay) addUpBill() {
 	}
 	named := p.router.Recorded()
 	for _, charge := range p.asides {
-		if charge.Model != "" {
-			bill.Other += named(charge.Model).Paid(charge.Cost, charge.Usage, time.UnixMilli(charge.Time).In(p.options.Zone))
-		} else {
+		if charge.Model == "" {
 			bill.Other += charge.Cost
+			continue
+		}
+		e, at := named(charge.Model), time.UnixMilli(charge.Time).In(p.options.Zone)
+		paid := e.Paid(charge.Cost, charge.Usage, at)
+		if bill.Other += paid; charge.Purpose == transcript.Refresh {
+			bill.Refreshes += paid
+			bill.Repriced += e.Prices.Request(charge.Usage) * e.Factor(at)
 		}
 	}
 }

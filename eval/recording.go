@@ -19,6 +19,7 @@ type modelName = unique.Handle[string]
 func (p *Replay) priceRecording() {
 	endpoints := p.recordedEndpoints()
 	p.recorded = p.newPicks()
+	p.recorded.asRecorded = true
 	for i := range p.steps {
 		s := &p.steps[i]
 		route := endpoints[s.Model].At(s.Level)
@@ -30,6 +31,9 @@ func (p *Replay) priceRecording() {
 		s.recordedAppetite = p.router.Appetite(route)
 	}
 
+	for i := range p.logs {
+		p.findWaits(&p.logs[i])
+	}
 	p.findRealMisses()
 	p.addUpBill()
 
