@@ -25,21 +25,32 @@ func (r *Router) decideRetry(request *Request, need *Need, d *Decision) error {
 		return nil
 	}
 	tried := need.And(func(point *Point) bool { return slices.Contains(rows, point.row) })
-	if d.Choice, ok = r.Choose(&tried, Goal{Mode: frontier.Ultra, Kind: bestValueOfMode}); !ok {
+	withRoom := tried.And(func(point *Point) bool {
+		return point.Levels.Clamp(model.Max) > highestTried(request.Rejected, point.Key, point.Effort)
+	})
+	if d.Choice, ok = r.Choose(&withRoom, Goal{Mode: frontier.Ultra, Kind: bestValueOfMode}); !ok {
+		d.Choice, ok = r.Choose(&tried, Goal{Mode: frontier.Ultra, Kind: bestValueOfMode})
+	}
+	if !ok {
 		return r.NoneFor(need)
 	}
 	d.How = withMoreEffort
 	return d.tryHarder(request.Rejected)
 }
 
-// tryHarder keeps the decision's model, at the next level above every one that it has tried.
-func (d *Decision) tryHarder(rejected []transcript.Try) error {
-	highest := model.NoLevel
+// highestTried is NoLevel for a model that has not tried. A try with no level counts as the usual one.
+func highestTried(rejected []transcript.Try, key string, usual model.Level) (highest model.Level) {
 	for _, try := range rejected {
-		if try.Model == d.Key {
-			highest = max(highest, cmp.Or(try.Level, d.Level))
+		if try.Model == key {
+			highest = max(highest, cmp.Or(try.Level, usual))
 		}
 	}
+	return highest
+}
+
+// tryHarder keeps the decision's model, at the next level above every one that it has tried.
+func (d *Decision) tryHarder(rejected []transcript.Try) error {
+	highest := highestTried(rejected, d.Key, d.Level)
 	d.Cause, d.State.Retried = retried, true
 	if highest == model.NoLevel {
 		return nil

@@ -65,6 +65,16 @@ func TestWithOneModelARetryRaisesTheEffort(t *testing.T) {
 	}
 }
 
+func TestARetryPassesOverAModelThatHasNoHigherEffort(t *testing.T) {
+	c := talk(t, routertest.MadeUp(t, `{"modelFilter": {"include": ["mid", "big"]}}`))
+	for best, want := range map[string]string{"acme/mid": "orbit/big:high", "orbit/big": "acme/mid:high"} {
+		c.Rejected = []transcript.Try{{Model: "acme/mid", Level: model.Medium}, {Model: "orbit/big", Level: model.Medium}}
+		c.Rejected = append(c.Rejected, transcript.Try{Model: best, Level: model.High})
+		c.say("again")
+		testkit.Equal(t, want, c.last.String())
+	}
+}
+
 func TestATurnIsHandedDownOnceAfterItsFirstEdit(t *testing.T) {
 	run := func(prompt, overrides string, editAt int) (picks []string) {
 		c := talk(t, shop(t, "anthropic", `{"handDown": {"afterRequests": 2}}`, overrides))
