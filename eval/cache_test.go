@@ -52,7 +52,8 @@ func TestEveryPolicyGetsTheWarmingThatPiWouldGiveIt(t *testing.T) {
 			if test.minutes < 5 {
 				second = costs.Cached(large, large, 0)
 			}
-			s := newSession("s").Say("user", "go").Reply(cold).At(test.minutes*time.Minute).Say(test.waitsFor, "go").Reply(second)
+			s := newSession("s").Say("user", "go").Reply(cold)
+			s.At(test.minutes*time.Minute).Say(test.waitsFor, "go").Reply(second)
 			report := reportOn(t, warmedPool(t, test.host, test.api), utc, s)
 			testkit.Near(t, test.want, float64(report.Router().Cost))
 			testkit.Near(t, test.want, float64(policy(t, report.Policies, "fixed:orbit/big:medium").Cost))

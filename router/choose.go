@@ -161,7 +161,8 @@ func (r *Router) frontierOf(buffer []frontier.Point, need *Need, usable func(*Po
 	if need.Funds != nil {
 		return r.scarceFrontier(buffer, need, usable)
 	}
-	return frontier.Of(buffer, r.ranked(need.Now), func(point frontier.Point) bool { return usable(r.Points[point.Index]) })
+	keep := func(point frontier.Point) bool { return usable(r.Points[point.Index]) }
+	return frontier.Of(buffer, r.ranked(need.Now), keep)
 }
 
 // aimOf returns a goal in the edition's own figures.

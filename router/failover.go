@@ -31,5 +31,6 @@ func (r *Router) provenRoute(request *Request, need *Need) (Route, bool) {
 		return Route{}, false
 	}
 	failures := &request.Failures
-	return route, need.affords(route.Endpoint) && !slices.Contains(failures.Tried, route.Key) && !slices.Contains(failures.Suspects, route.Key)
+	failed := slices.Contains(failures.Tried, route.Key) || slices.Contains(failures.Suspects, route.Key)
+	return route, need.affords(route.Endpoint) && !failed
 }

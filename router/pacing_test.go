@@ -86,7 +86,10 @@ func TestALongTurnMovesWhenItsPlanOrBudgetRunsOut(t *testing.T) {
 	r := threeAccounts(t)
 	spent := []funds.Budget{{Period: funds.Day, Limit: 5, Spent: 5}}
 	for want, test := range map[string]struct{ before, after funds.Funds }{
-		"card/strong": {funds.Funds{Plans: []funds.Plan{plan("two", 0, 1)}}, funds.Funds{Plans: []funds.Plan{plan("two", 1, 1)}}},
+		"card/strong": {
+			funds.Funds{Plans: []funds.Plan{plan("two", 0, 1)}},
+			funds.Funds{Plans: []funds.Plan{plan("two", 1, 1)}},
+		},
 		"one/weak": {
 			funds.Funds{Plans: []funds.Plan{plan("one", 0.9, 0.9)}},
 			funds.Funds{Plans: []funds.Plan{plan("one", 0.9, 0.9)}, Budgets: spent},

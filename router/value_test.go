@@ -132,7 +132,8 @@ func TestALowerPriceMovesAPickOnlyToThatModel(t *testing.T) {
 	testkit.Property(t, func(t *rapid.T) {
 		pool, layers := routertest.DrawPool(t)
 		request, key := drawRequest(t), pool[0].Key()
-		discount := fmt.Sprintf(`{"modelOverrides": {%q: {"costCoef": %g}}}`, key, rapid.Float64Range(0.01, 1).Draw(t, "coef"))
+		coefficient := rapid.Float64Range(0.01, 1).Draw(t, "coef")
+		discount := fmt.Sprintf(`{"modelOverrides": {%q: {"costCoef": %g}}}`, key, coefficient)
 		before := routertest.New(t, pool, append(layers, byValue)...)
 		after := routertest.New(t, pool, append(layers, byValue, discount)...)
 		if was, is := mustDecide(t, before, request), mustDecide(t, after, request); is.Key != was.Key && is.Key != key {

@@ -12,7 +12,7 @@ import (
 type hostSettings struct {
 	// CacheWarming counts only in the user's own file.
 	CacheWarming any `json:"cacheWarming"`
-	Compaction struct {
+	Compaction   struct {
 		Enabled        *bool `json:"enabled"`
 		ReserveTokens  int   `json:"reserveTokens"`
 		ModelOverrides struct {
