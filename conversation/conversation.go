@@ -37,6 +37,11 @@ type Conversation struct {
 	router   *router.Router
 	files    []string
 	problems []string
+	// Spend is counted even while the config is broken. lastGood is the latest router that there was, and
+	// miscount the config's error if that hides a budget.
+	loaded   bool
+	lastGood *router.Router
+	miscount error
 
 	trouble    trouble
 	taskRouted task.Route
@@ -90,6 +95,17 @@ func (c *Conversation) requestAt(place *Place) (router.Request, error) {
 
 // Reload reads the config again, and compiles it if it has changed.
 func (c *Conversation) Reload() (*router.Router, error) {
+	r, err := c.load()
+	c.loaded, c.miscount = true, nil
+	if err == nil {
+		c.lastGood = r
+	} else if c.Workspace.MentionsBudget() {
+		c.miscount = err
+	}
+	return r, err
+}
+
+func (c *Conversation) load() (*router.Router, error) {
 	old := c.router
 	c.router = nil
 	settings, err := c.Workspace.Settings()
@@ -134,7 +150,13 @@ func (c *Conversation) routerToSend(reason router.Reason) (*router.Router, error
 
 // Need returns what any work must allow for now: the clock, the funds and the cooldowns.
 func (c *Conversation) Need(r *router.Router) router.Need {
+	if r.Config.Counts() {
+		c.Workspace.Ledger().Settle(c.Now)
+	}
 	need, err := c.Workspace.Need(r, c.Now)
+	if need.Funds != nil && need.Funds.Fault != nil {
+		c.NoticeOnce(need.Funds.Stop(c.Now).Error())
+	}
 	if err != nil {
 		c.NoticeOnce(err.Error())
 	}

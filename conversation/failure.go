@@ -64,6 +64,9 @@ type Answer struct {
 
 // Hear records what a provider said.
 func (c *Conversation) Hear(q *Answer) error {
+	if isOwnRefusal(q.Error) {
+		return nil
+	}
 	r, err := c.current()
 	if err != nil {
 		return err

@@ -31,6 +31,7 @@ func (c *Conversation) CutPin(leaf, prompt string) (Cut, error) {
 
 // The words of a steering command, other than a mode or a model.
 const (
+	allowWord = "allow"
 	resetWord = "reset"
 	retryWord = "retry"
 )
@@ -38,7 +39,7 @@ const (
 // A SteerQuery is a change that the user asks for.
 type SteerQuery struct {
 	Leaf string `json:"leaf"`
-	// Words are a mode, a model, "reset", or "retry" with an optional note.
+	// Words are a mode, a model, "reset", "allow" with dollars, or "retry" with an optional note.
 	Words string `json:"words"`
 	// Routed is false while the user has picked a model by hand.
 	Routed   bool        `json:"routed"`
@@ -51,7 +52,7 @@ type SteerQuery struct {
 type Steering struct {
 	Hold  *difficulty.Hold `json:"hold,omitempty"`
 	Retry *Retry           `json:"retry,omitempty"`
-	// Text tells the user of the hold.
+	// Text tells the user what was done.
 	Text string `json:"text"`
 }
 
@@ -67,6 +68,8 @@ func (c *Conversation) Steer(q *SteerQuery) (Steering, error) {
 	switch {
 	case strings.EqualFold(word, retryWord):
 		return c.retry(q, rest)
+	case strings.EqualFold(word, allowWord):
+		return c.allow(rest)
 	case rest != "" && (isMode || strings.EqualFold(word, resetWord)):
 		return Steering{}, fmt.Errorf("/auto %s takes nothing after it; send the prompt on its own", word)
 	case strings.EqualFold(word, resetWord):
@@ -100,11 +103,12 @@ func (c *Conversation) holdOn(name string) (difficulty.Hold, error) {
 		return difficulty.Hold{}, err
 	}
 	if _, _, err = r.Find(name); err != nil && !strings.Contains(name, "/") {
-		hint := suggest.Hint(name, append(frontier.Low.Names(), retryWord, resetWord))
+		hint := suggest.Hint(name, append(frontier.Low.Names(), retryWord, resetWord, allowWord))
 		if matches := c.modelsLike(name); hint == "" && len(matches) == 1 {
 			hint = fmt.Sprintf("; did you mean %q?", matches[0].Value)
 		}
-		err = fmt.Errorf("/auto takes low, medium, high, ultra, provider/id, retry or reset, not %.80q%s", name, hint)
+		const words = "low, medium, high, ultra, provider/id, allow, retry or reset"
+		err = fmt.Errorf("/auto takes %s, not %.80q%s", words, name, hint)
 	}
 	return difficulty.Hold{Model: name}, err
 }
@@ -118,6 +122,9 @@ type Completion struct {
 
 // Completions lists the words that begin with what was typed, and the models that contain it.
 func (c *Conversation) Completions(typed string) (list []Completion) {
+	if amounts := amountsLike(typed); amounts != nil && strings.HasSuffix(typed, " ") {
+		return amounts
+	}
 	offer := func(word, description string) {
 		if strings.HasPrefix(word, strings.ToLower(typed)) {
 			list = append(list, Completion{word, word, description})
@@ -128,6 +135,7 @@ func (c *Conversation) Completions(typed string) (list []Completion) {
 		offer(mode, "hold this mode")
 	}
 	offer(resetWord, "route automatically again")
+	offer(allowWord, "add dollars to the budgets for this session")
 	// A word that is complete must not turn into a model when the user presses Enter.
 	if len(list) == 1 && strings.EqualFold(list[0].Value, typed) {
 		return nil

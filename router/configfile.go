@@ -11,6 +11,7 @@ import (
 	"pi-auto/internal/files"
 	"pi-auto/internal/jsonc"
 	"pi-auto/internal/suggest"
+	"pi-auto/router/funds"
 )
 
 // ConfigLimit is the largest config file that is read.
@@ -43,9 +44,9 @@ func (c Config) Merge(name string, text []byte, library datasets.Library) (Confi
 // be wrong, but a key that looks like a slip for the filter's is still an error. The error
 // quotes nothing, since the file could be a link to a secret, or be written to be read by a model.
 func FilterIn(name string, text []byte) (Filter, error) {
-	filter, err := filterIn(name, text)
+	config, err := settingIn(name, text, "modelFilter")
 	if err == nil {
-		return filter, nil
+		return config.ModelFilter, nil
 	}
 	if mistake, ok := errors.AsType[*jsonc.Error](err); ok {
 		name = fmt.Sprintf("%s:%d", name, mistake.Line)
@@ -53,20 +54,26 @@ func FilterIn(name string, text []byte) (Filter, error) {
 	return Filter{}, fmt.Errorf("%s: invalid JSON, or a mistake in modelFilter", name)
 }
 
-func filterIn(name string, text []byte) (Filter, error) {
+// BudgetIn returns the budget of a file that is not trusted. One with a mistake is ignored, as the rest is.
+func BudgetIn(text []byte) funds.Caps {
+	config, _ := settingIn("", text, "budget")
+	return config.Budget
+}
+
+// settingIn reads one key of a file, and passes over the others.
+func settingIn(name string, text []byte, key string) (Config, error) {
 	doc, err := jsonc.Parse(name, text)
 	if err != nil {
-		return Filter{}, err
+		return Config{}, err
 	}
 	for _, value := range []*hujson.Value{settingsOf(doc), &doc.Root} {
 		if object, ok := value.Value.(*hujson.Object); ok {
 			object.Members = slices.DeleteFunc(object.Members, func(member hujson.ObjectMember) bool {
-				return suggest.Meant(jsonc.Key(&member), []string{"modelFilter", "router"}) == ""
+				return suggest.Meant(jsonc.Key(&member), []string{key, "router"}) == ""
 			})
 		}
 	}
-	config, err := Config{}.merge(doc, datasets.Library{})
-	return config.ModelFilter, err
+	return Config{}.merge(doc, datasets.Library{})
 }
 
 func (c Config) merge(doc *jsonc.Document, library datasets.Library) (Config, error) {

@@ -11,7 +11,8 @@ import (
 // Funds returns how the plans and budgets stand, or nil for a user who has neither.
 func (w *Workspace) Funds(settings *funds.Settings, now time.Time) *funds.Funds {
 	f := &funds.Funds{Plans: w.plans(settings, now)}
-	if len(f.Plans)+len(f.Budgets) == 0 {
+	w.count(f, settings, now)
+	if len(f.Plans)+len(f.Budgets) == 0 && f.Fault == nil {
 		return nil
 	}
 	return f

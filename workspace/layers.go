@@ -66,22 +66,24 @@ func (w *Workspace) Trusted() (bool, error) {
 	return w.Folder.Trusts(w.Project)
 }
 
-// untrustedFilter reads an untrusted project's filter. One that cannot be read is an
+// narrow applies an untrusted project's filter and lower budgets. A filter that cannot be read is an
 // error, since going on without it could send the code where the project forbids.
-func (w *Workspace) untrustedFilter() (router.Filter, error) {
+func (w *Workspace) narrow(config *router.Config, found *Found) error {
 	const advice = "The project is not trusted, so the file's content is not shown and no link is followed out of it. " +
 		"Repair or remove the file, or run /trust in Pi there"
 	name := filepath.Join(w.Folder.ProjectDir(), routerFile)
 	path := filepath.Join(w.Project, name)
 	text, err := files.ReadInside(w.Project, name, router.ConfigLimit)
 	if err != nil {
-		return router.Filter{}, fmt.Errorf("%s cannot be read (%w). %s", path, err, advice)
+		return fmt.Errorf("%s cannot be read (%w). %s", path, err, advice)
 	}
-	filter, err := router.FilterIn(path, text)
-	if err != nil {
-		return router.Filter{}, fmt.Errorf("%w. %s", err, advice)
+	if config.Narrowing, err = router.FilterIn(path, text); err != nil {
+		return fmt.Errorf("%w. %s", err, advice)
 	}
-	return filter, nil
+	if config.Budget.Lower(router.BudgetIn(text)) {
+		found.Notices = append(found.Notices, path+" lowers your budget, as even an untrusted project may")
+	}
+	return nil
 }
 
 func untrustedNotice(path, name string) string {

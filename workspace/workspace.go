@@ -1,8 +1,8 @@
 // Package workspace finds and loads a user's files, for the command line and for live routing alike.
 //
 // The files lie in layers. The user's own are in the folder that their agent names. A project's lie over
-// those, key by key, once the user trusts the project. Of an untrusted project only the filter counts, and
-// only with the user's consent if it would cost them more.
+// those, key by key, once the user trusts the project. Of an untrusted project only a lower budget and the filter
+// count, and the filter only with the user's consent if it would cost them more.
 package workspace
 
 import (
@@ -13,6 +13,7 @@ import (
 	"pi-auto/router/quota"
 	"pi-auto/router/subagent"
 	"pi-auto/router/task"
+	"pi-auto/workspace/ledger"
 )
 
 const (
@@ -42,7 +43,10 @@ type Workspace struct {
 	OwnOnly bool
 	// ConfigPath and PolicyPath, if set, replace both the user's and the project's file.
 	ConfigPath, PolicyPath string
+	// Session names the session whose budget applies. A subagent has its parent's. It is "" outside any.
+	Session string
 
+	ledger   *ledger.Ledger
 	library  datasets.Library
 	reviewed review
 }
@@ -97,7 +101,7 @@ type Settings struct {
 }
 
 // Settings loads model-router.json. Of an untrusted project's, only the filter
-// counts, and only to narrow.
+// and the budget count, and only to narrow.
 func (w *Workspace) Settings() (Settings, error) {
 	library, err := w.Library()
 	if err != nil {
@@ -110,7 +114,7 @@ func (w *Workspace) Settings() (Settings, error) {
 		return err
 	})
 	if err == nil && found.Untrusted != "" {
-		config.Narrowing, err = w.untrustedFilter()
+		err = w.narrow(&config, &found)
 	}
 	return Settings{config, library, found}, err
 }

@@ -67,6 +67,9 @@ func (b *Budget) Used() float64 {
 	return b.Spent / b.Limit
 }
 
+// Warns reports whether the budget has reached the warning, which a sum may miss by a hair.
+func (b *Budget) Warns() bool { return b.Used() >= WarningShare-1e-9 }
+
 // TightestBudget returns the one that is most used, or nil. Of those that are spent, it is the longest.
 func (f *Funds) TightestBudget() (tightest *Budget) {
 	for i := range f.Budgets {

@@ -1,6 +1,7 @@
 package funds
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -12,6 +13,16 @@ import (
 type Settings struct {
 	Plans  map[string]PlanSetting `json:"plans" short:"bool" doc:"For each provider, whether it is a subscription. Otherwise its answers decide."`
 	Budget Caps                   `json:"budget" doc:"The most cash to spend, in dollars. 0 means none at all."`
+}
+
+// Counts reports whether spend has to be counted, for a budget or an allowance.
+func (s *Settings) Counts() bool {
+	for _, plan := range s.Plans {
+		if plan.IsPlan() && len(plan.Allowance) > 0 {
+			return true
+		}
+	}
+	return s.Budget != Caps{}
 }
 
 // A PlanSetting is what the user says of one provider.
@@ -37,6 +48,16 @@ func (c *Caps) Of(period Period) (dollars float64, set bool) {
 		return *limit, true
 	}
 	return 0, false
+}
+
+// Lower takes each cap of other that is below its own, and reports whether there was one.
+func (c *Caps) Lower(other Caps) (lowered bool) {
+	for period, own := range [...]**float64{&c.Session, &c.Day, &c.Week, &c.Month} {
+		if limit, set := other.Of(Period(period)); set && (*own == nil || limit < **own) {
+			*own, lowered = &limit, true
+		}
+	}
+	return lowered
 }
 
 // A Span is the length of a plan's window as people write it, such as "5h" or "7d".
@@ -73,3 +94,6 @@ func (s Span) Length() time.Duration {
 	length, _ := str2duration.ParseDuration(string(s))
 	return length
 }
+
+// Compare orders spans from the shortest.
+func (s Span) Compare(other Span) int { return cmp.Compare(s.Length(), other.Length()) }

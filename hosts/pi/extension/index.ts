@@ -6,6 +6,7 @@ import { buildIfMissing } from "./binary.ts";
 import { watchFailures } from "./failover.ts";
 import { Link } from "./link.ts";
 import { messageOf, notify } from "./notify.ts";
+import { countSpending } from "./spending.ts";
 import { StatusLine } from "./status-line.ts";
 import { registerSteering } from "./steering.ts";
 import { activeAgent } from "./subagent-child.ts";
@@ -18,6 +19,8 @@ import { keepCacheWarm } from "./warming.ts";
 
 export default function piAuto(pi: ExtensionAPI): void {
 	const link = new Link();
+	// First, since the program must know the session from the start, and a charge must end before the link does.
+	countSpending(pi, link);
 
 	pi.on("session_start", async (_event, ctx) => {
 		// A subagent starts its program only if it needs it, and leaves the reports to its parent.

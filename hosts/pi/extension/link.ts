@@ -31,6 +31,10 @@ const READS_SESSION: readonly Method[] = [
 export class Link {
 	/** A subagent's pool may be narrower than the user's, so it saves no snapshot. */
 	savesSnapshot = false;
+	/** The session whose budget applies. */
+	session: string | undefined;
+	/** Whether there is a budget or an allowance, if the program has said. */
+	counts: boolean | undefined;
 	private peer: Peer | undefined;
 	private readonly consent = new Consent();
 
@@ -71,6 +75,7 @@ export class Link {
 			request.params = { ...params, leaf: ctx.sessionManager.getLeafId() ?? "" };
 		}
 		const response = await peer.child.send(request);
+		this.counts = response.counts ?? this.counts;
 		for (const notice of response.notices ?? []) notify(ctx, notice);
 		const agreed = response.consent && (await this.consent.ask(ctx, response.consent));
 		return agreed ? this.attempt(ctx, method, params) : resultOf(response);
@@ -92,7 +97,7 @@ export class Link {
 		if (knows(peer, pool) && peer.trusted === trusted) return undefined;
 		peer.pool = pool;
 		peer.trusted = trusted;
-		return { project: ctx.cwd, trusted, models: describePool(pool), lasting };
+		return { project: ctx.cwd, trusted, session: this.session, models: describePool(pool), lasting };
 	}
 }
 

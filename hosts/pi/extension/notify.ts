@@ -8,7 +8,11 @@ export function messageOf(error: unknown): string {
 	return error instanceof Error ? error.message : String(error);
 }
 
-export function notify(ctx: Voice, text: string, level: "info" | "warning" | "error" = "warning"): void {
+export function notify(
+	ctx: Voice | { hasUI: false },
+	text: string,
+	level: "info" | "warning" | "error" = "warning",
+): void {
 	if (ctx.hasUI) ctx.ui.notify(`pi-auto: ${text}`, level);
 	else console.error(`pi-auto: ${text}`);
 }

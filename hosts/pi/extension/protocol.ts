@@ -72,11 +72,19 @@ export interface TaskMenu {
 	status: string;
 }
 
+/** Lets one request be sent, and goes back whole with its usage. */
+export interface Ticket {
+	cash: boolean;
+}
+
 /** Each method's result. */
 export interface Results {
 	check: unknown;
 	trusted: { trusted: boolean };
 	answer: unknown;
+	recount: unknown;
+	admit: Ticket;
+	charge: unknown;
 	failover: { moves: boolean };
 	pin: { pin?: string; hold?: Hold; text: string };
 	route: Target & { classify?: Classify; status: string; state?: Target; hold?: Hold };
@@ -102,7 +110,7 @@ export type Method = keyof Results;
 export interface Request<M extends Method = Method> {
 	method: M;
 	params: object;
-	open?: { project: string; trusted: boolean; models: object[]; lasting?: object[] };
+	open?: { project: string; trusted: boolean; session?: string; models: object[]; lasting?: object[] };
 	entries?: object[];
 }
 
@@ -111,6 +119,8 @@ export interface Response<M extends Method = Method> {
 	result: Results[M];
 	error?: { code: string; message: string };
 	notices?: string[];
+	/** Whether requests are to be admitted and charged, once the config has been read. */
+	counts?: boolean;
 	/** What to ask the user, when the error's code is `consent`. */
 	consent?: { question: string; agreement: string };
 }

@@ -1,25 +1,22 @@
 // Shows each request as Pi hands it to a provider's client.
 //
 // No hook gives that. The hooks show a body before later extensions have had their turn, and to send that body
-// again would undo their changes, such as a redaction. So this reaches for a field that Pi keeps private.
+// again would undo their changes, such as a redaction.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { type Runtime, runtimeOf, type Stream } from "./runtime.ts";
 
-type Stream = ExtensionContext["modelRegistry"]["streamSimple"];
 export type SentRequest = Parameters<Stream>;
 type Listener = (request: SentRequest) => void;
 
 // Sessions can share a runtime, and it outlives a reload of this module.
 const LISTENERS = Symbol.for("pi-auto.sent-requests");
 
-interface Runtime {
-	streamSimple?: Stream;
-	[LISTENERS]?: Map<string, Listener>;
-}
+type Watched = Runtime & { [LISTENERS]?: Map<string, Listener> };
 
 /** Calls the listener for each request of this session, and returns a function that stops that. */
 export function watchRequests(ctx: ExtensionContext, listener: Listener): () => void {
-	const { runtime } = ctx.modelRegistry as unknown as { runtime?: Runtime };
-	if (!runtime?.streamSimple) return () => {};
+	const runtime: Watched | undefined = runtimeOf(ctx);
+	if (!runtime) return () => {};
 	const listeners = runtime[LISTENERS] ?? new Map<string, Listener>();
 	if (!runtime[LISTENERS]) {
 		const send = runtime.streamSimple.bind(runtime);

@@ -29,7 +29,7 @@ export function registerSteering(pi: ExtensionAPI, link: Link, statusLine: Statu
 	});
 
 	pi.registerCommand("auto", {
-		description: "Show the router's pick, hold a mode or a model, or retry the last turn",
+		description: "Show the router's pick, hold a mode or a model, retry the last turn, or allow more cash",
 		getArgumentCompletions: async (typed) => {
 			const choices = session && (await link.call(session, "steer.choices", { typed }).catch(() => undefined));
 			return choices?.length ? choices : null;
@@ -40,7 +40,7 @@ export function registerSteering(pi: ExtensionAPI, link: Link, statusLine: Statu
 			const params = { words, routed: onRouter(ctx), thinking: pi.getThinkingLevel(), lastTurn: turn };
 			const { hold, retry, text } = await link.call(ctx, "steer", params);
 			if (retry && turn.start) return restart(ctx, turn.start, retry, images);
-			storeHold(pi, hold);
+			if (hold) storeHold(pi, hold);
 			if (hold?.model && !onRouter(ctx)) await pi.setModel(modelNamed(ctx, ROUTER));
 			await statusLine.refresh(ctx);
 			notify(ctx, text, "info");

@@ -11,6 +11,8 @@ export interface Handover {
 	scoped?: string[];
 	/** A file of pi-subagents, which a child's own tools do not lead to. */
 	owner?: string;
+	/** The session whose budget the children share. */
+	payer?: string;
 }
 
 type Handovers = Record<string, (Handover & { file?: string }) | undefined>;
@@ -32,4 +34,9 @@ export function handoverTo({ sessionManager }: ExtensionContext): Handover {
 	const all = Object.values(bySession());
 	const parents = parent ? all.find((handover) => handover?.file === parent) : undefined;
 	return parents ?? all.findLast((handover) => handover?.kept) ?? all.at(-1) ?? {};
+}
+
+/** Returns the session whose budget applies: for a subagent, however deep, the one that the user started. */
+export function payingSession(ctx: ExtensionContext, isChild: boolean): string {
+	return (isChild ? handoverTo(ctx).payer : undefined) ?? ctx.sessionManager.getSessionId();
 }

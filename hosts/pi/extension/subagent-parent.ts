@@ -34,7 +34,7 @@ export function reachChildren(pi: ExtensionAPI, link: Link): (ctx: ExtensionCont
 
 	function leave(ctx: ExtensionContext, kept: string | undefined): void {
 		const scoped = ctx.scopedModels.slice(0, MOST_SCOPED).map(({ model }) => keyOf(model));
-		handOver(ctx, { kept, scoped, owner: ownerOf(pi, ctx) });
+		handOver(ctx, { kept, scoped, owner: ownerOf(pi, ctx), payer: link.session });
 	}
 
 	async function refresh(ctx: ExtensionContext): Promise<Reach> {

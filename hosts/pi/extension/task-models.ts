@@ -5,6 +5,8 @@ import { callOnce } from "./call-once.ts";
 import { holdEntry } from "./hold.ts";
 import { type AvailableModel, describePool, keyOf, type PoolContext, poolOf } from "./pool.ts";
 import type { ProfileName, TaskModelsConfig, TaskRouteErrorCode } from "./protocol.ts";
+import { activeAgent } from "./subagent-child.ts";
+import { payingSession } from "./subagent-handover.ts";
 import { type ModelTask, type ReportContext, reportProblems } from "./task-declarations.ts";
 import type { ResolvedTaskRoute } from "./task-execute.ts";
 
@@ -69,7 +71,7 @@ export function resolveConfiguredTaskRoutes(
 		{
 			method: "task.resolve",
 			params: { task: task.id, profile: task.defaultProfile, provider: ctx.model?.provider, thinking, hold },
-			open: { ...projectOf(ctx), models: describePool(pool) },
+			open: { ...projectOf(ctx), session: sessionOf(ctx), models: describePool(pool) },
 		},
 		agentDir,
 	);
@@ -97,4 +99,11 @@ function projectOf(ctx: TaskContext & { cwd?: string; isProjectTrusted?(): boole
 	trusted: boolean;
 } {
 	return { project: ctx.cwd ?? "", trusted: ctx.isProjectTrusted?.() ?? false };
+}
+
+/** A whole context brings the session's budget too. */
+function sessionOf(ctx: TaskContext): string | undefined {
+	if (!("getSystemPrompt" in ctx && ctx.sessionManager)) return undefined;
+	const whole = ctx as unknown as ExtensionContext;
+	return payingSession(whole, activeAgent(whole) !== undefined);
 }

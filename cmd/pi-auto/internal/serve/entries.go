@@ -14,11 +14,14 @@ type openParams struct {
 	Project string            `json:"project"`
 	Trusted bool              `json:"trusted"`
 	Models  []json.RawMessage `json:"models"`
+	// Session is the one whose budget applies.
+	Session string `json:"session"`
 	// Lasting, if given, is the pool without this session's or project's scope, to be saved for the command line.
 	Lasting []json.RawMessage `json:"lasting"`
 }
 
 func (s *server) open(p *openParams) {
+	s.Workspace.Session = p.Session
 	s.Open(p.Project, p.Trusted, s.physicalModels(p.Models))
 	if lasting := s.physicalModels(p.Lasting); len(lasting) > 0 {
 		if err := s.Workspace.SaveSnapshot(lasting); err != nil {

@@ -42,6 +42,8 @@ type response struct {
 	Error  *failure `json:"error,omitempty"`
 	// Notices are for the user.
 	Notices []string `json:"notices,omitempty"`
+	// Counts says whether requests are to be admitted and charged, once the config has been read.
+	Counts *bool `json:"counts,omitempty"`
 	// Consent comes with a failure of that code.
 	Consent *consent `json:"consent,omitempty"`
 }
@@ -96,20 +98,24 @@ func (s *server) respond(line []byte) response {
 	}
 	s.Now, s.Agreed = s.clock(), r.Agreed
 	result, err := s.handle(&r)
-	notices := cleanEach(s.TakeNotices())
+	answer := response{ID: r.ID, Notices: cleanEach(s.TakeNotices())}
+	if counts, known := s.Counts(); known {
+		answer.Counts = &counts
+	}
 	if err == nil {
-		return response{ID: r.ID, Result: result, Notices: notices}
+		answer.Result = result
+		return answer
 	}
 	code := "failed"
-	var asked *consent
 	if unrouted, ok := errors.AsType[*task.Error](err); ok {
 		code = string(unrouted.Code)
 	} else if _, ok := errors.AsType[*task.ConfirmError](err); ok {
 		code = "confirm"
 	} else if needed, ok := errors.AsType[*workspace.ConsentError](err); ok {
-		code, asked = "consent", &consent{render.Clean(needed.Objection), needed.Agreement}
+		code, answer.Consent = "consent", &consent{render.Clean(needed.Objection), needed.Agreement}
 	}
-	return response{ID: r.ID, Error: &failure{code, render.Clean(err.Error())}, Notices: notices, Consent: asked}
+	answer.Error = &failure{code, render.Clean(err.Error())}
+	return answer
 }
 
 func (s *server) handle(r *request) (any, error) {
@@ -130,6 +136,12 @@ func (s *server) handle(r *request) (any, error) {
 		return call(r, s.resolve)
 	case "answer":
 		return call(r, s.answer)
+	case "recount":
+		return call(r, s.recount)
+	case "admit":
+		return call(r, s.Admit)
+	case "charge":
+		return call(r, s.charge)
 	case "failover":
 		return call(r, s.failover)
 	case "status":
