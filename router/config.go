@@ -125,7 +125,6 @@ func DefaultConfig() Config {
 		},
 		Quota: quota.Settings{
 			Enabled:           true,
-			ReserveRatio:      0.05,
 			InTurnRetry:       true,
 			MaxRetries:        2,
 			DefaultCooldownMs: 600_000,

@@ -37,6 +37,8 @@ type Window struct {
 	Family string
 	// Length is 0 if it is not known.
 	Length time.Duration
+	// Slot is the provider's own name for the window, which stands in for a length that is not known.
+	Slot string
 	// Used is a share. From 1 on, the window is spent.
 	Used     float64
 	ResetsAt time.Time
@@ -45,7 +47,7 @@ type Window struct {
 // Name returns the window's span, such as "5h", then its family if it has one.
 func (w *Window) Name() string {
 	if w.Length == 0 {
-		return w.Family
+		return strings.TrimSpace(w.Slot + " " + w.Family)
 	}
 	return strings.TrimSpace(string(SpanOf(w.Length)) + " " + w.Family)
 }

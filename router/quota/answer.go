@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 )
 
 // An Answer is what a provider said to one request.
@@ -25,6 +26,13 @@ type Answer struct {
 	Overflow bool `json:"overflow"`
 	// SentAt is when the request began, in Unix milliseconds. Zero is just now.
 	SentAt int64 `json:"sentAt"`
+}
+
+func (a *Answer) sent(now time.Time) time.Time {
+	if a.SentAt <= 0 || a.SentAt >= now.UnixMilli() {
+		return now
+	}
+	return time.UnixMilli(a.SentAt + 1) // the host's clock is cut to the millisecond
 }
 
 // A Failure is a kind of failed answer. It refines whom to avoid and for how long. Only Content

@@ -12,7 +12,7 @@ import (
 
 var (
 	now      = time.Date(2026, 9, 11, 9, 0, 0, 0, time.UTC)
-	settings = Settings{Enabled: true, ReserveRatio: 0.05, DefaultCooldownMs: 600_000}
+	settings = Settings{Enabled: true, DefaultCooldownMs: 600_000}
 )
 
 type row struct {

@@ -6,6 +6,9 @@
 // model answers, which puts the blame on those that failed, or until the turn gives up: if they all
 // failed alike, the request or the network was to blame. A model that is blamed gets a Cooldown. The
 // Memory holds those, ended ones too, since a failure that comes back earns a longer one.
+//
+// An answer can also say how much of each window of a plan is used. That is a Reading. The latest of each window
+// is shared too, for package funds to pace by.
 package quota
 
 import (
@@ -20,6 +23,8 @@ type Cooldown struct {
 	Target string    `json:"target"`
 	Since  time.Time `json:"since,omitzero"`
 	Until  time.Time `json:"until"`
+	// FreeFrom, if set, ends the cooldown before Until. From then on, what is left of a plan is on pace.
+	FreeFrom time.Time `json:"freeFrom,omitzero"`
 	// Reason is in our words. A provider's error text can quote the prompt.
 	Reason string `json:"reason"`
 	// Failed lists the models whose own requests failed.
@@ -36,7 +41,22 @@ func (c *Cooldown) fromTheFuture(now time.Time) bool {
 	return c.Since.Sub(now) > clockSkew || c.Until.Sub(now) > longestCooldown+clockSkew
 }
 
-func (c *Cooldown) activeAt(now time.Time) bool { return c.Until.After(now) && !c.fromTheFuture(now) }
+// End returns when the target stops being avoided.
+func (c *Cooldown) End() time.Time {
+	if c.FreeFrom.IsZero() {
+		return c.Until
+	}
+	return c.FreeFrom
+}
+
+func (c Cooldown) endingAt(end time.Time) Cooldown {
+	if c.FreeFrom = end; !end.Before(c.Until) {
+		c.FreeFrom = time.Time{}
+	}
+	return c
+}
+
+func (c *Cooldown) activeAt(now time.Time) bool { return c.End().After(now) && !c.fromTheFuture(now) }
 
 // Refuses reports whether the target turns the account away, as opposed to being busy or used up.
 func (c *Cooldown) Refuses() bool {
@@ -51,7 +71,7 @@ func (list Cooldowns) Covering(provider, model string, now time.Time) *Cooldown 
 	var longest *Cooldown
 	for i := range list {
 		c := &list[i]
-		if covers(c.Target, provider, model) && c.activeAt(now) && (longest == nil || c.Until.After(longest.Until)) {
+		if covers(c.Target, provider, model) && c.activeAt(now) && (longest == nil || c.End().After(longest.End())) {
 			longest = c
 		}
 	}
@@ -86,7 +106,7 @@ func (list Cooldowns) With(fresh Cooldown) Cooldowns {
 	if at := list.latest(fresh.Target, fresh.Since); at >= 0 {
 		if old := list[at]; old.activeAt(fresh.Since) {
 			failed := slices.Compact(slices.Sorted(slices.Values(slices.Concat(old.Failed, fresh.Failed))))
-			if old.Until.After(fresh.Until) {
+			if old.End().After(fresh.End()) {
 				fresh = old
 			}
 			fresh.Failed = failed

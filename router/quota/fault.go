@@ -74,7 +74,7 @@ func (s Settings) FaultIn(a *Answer, now time.Time) Fault {
 		return fault
 	}
 
-	low := h.lowLimits(a.Model, s.ReserveRatio, now)
+	low := h.limits(a.Model, now).low(s.reserve())
 	switch fault.target = cmp.Or(named, h.narrowedTarget(a.Model, low)); {
 	case fault.target != "":
 	case fault.Failure == RateLimit && catalog.IsGateway(fault.Provider()):

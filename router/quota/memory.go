@@ -115,6 +115,21 @@ func (m *Memory) cool(s Settings, target string, fault *Fault, failed []string, 
 	}
 }
 
+// keepReserve sets aside what a low limit covers. Unless the user has asked for a reserve, a plan's is let go
+// once the reset is so near that the window is on pace: it would only lapse.
+func (m *Memory) keepReserve(s Settings, low *limit, now time.Time) {
+	wait := s.waitFor(low)
+	held := wait
+	if s.ReserveRatio == nil {
+		held -= low.lastsFor()
+	}
+	if held > 0 {
+		fresh := Cooldown{Target: low.target, Since: now, Reason: "plan nearly used up"}
+		fresh.Until = now.Add(min(wait, longestCooldown))
+		m.Cooldowns = m.Cooldowns.With(fresh.endingAt(now.Add(held)))
+	}
+}
+
 // acquit forgets what was guessed about a model that has answered. A guess about its provider or family
 // still holds for the others that failed.
 func (m *Memory) acquit(model string, sent, now time.Time) {
@@ -127,7 +142,9 @@ func (m *Memory) acquit(model string, sent, now time.Time) {
 		}
 		for _, failed := range c.Failed {
 			if failed != model && c.activeAt(now) {
-				narrowed = append(narrowed, Cooldown{failed, now, c.Until, c.Reason, []string{failed}, c.Strikes})
+				narrowed = append(narrowed, Cooldown{
+					Target: failed, Since: now, Until: c.Until, Reason: c.Reason, Failed: []string{failed}, Strikes: c.Strikes,
+				})
 			}
 		}
 	}

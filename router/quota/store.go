@@ -27,12 +27,8 @@ type stored struct {
 // Recall returns what is stored. A file that cannot be read must not stop routing, so the error is only
 // worth a warning: the memory is usable.
 func (s Store) Recall() (Memory, error) {
-	text, present, err := files.ReadIfPresent(string(s), storedLimit)
 	var state stored
-	if err == nil && present {
-		err = jsonc.Unmarshal(string(s), text, &state)
-	}
-	if err != nil {
+	if err := readStored(string(s), &state); err != nil {
 		return Memory{}, fmt.Errorf("ignoring stored cooldowns: %w", err)
 	}
 	if state.Version != storedVersion {
@@ -70,10 +66,7 @@ func (s Store) Update(change func(*Memory)) error {
 // Clear ends the cooldowns of a provider and its models, of one model, or with an empty target of
 // everything, and forgets their past failures. It returns how many were running.
 func (s Store) Clear(target string, now time.Time) (cleared int, err error) {
-	meant := func(name string) bool {
-		return target == "" || providerOf(name) == target ||
-			strings.Contains(name, "/") && covers(name, providerOf(target), target)
-	}
+	meant := func(name string) bool { return clears(target, name) }
 	err = s.Update(func(m *Memory) {
 		running := len(m.Cooldowns.Active(now))
 		m.Cooldowns = slices.DeleteFunc(slices.Clone(m.Cooldowns), func(c Cooldown) bool { return meant(c.Target) })
@@ -81,4 +74,18 @@ func (s Store) Clear(target string, now time.Time) (cleared int, err error) {
 		cleared = running - len(m.Cooldowns.Active(now))
 	})
 	return cleared, err
+}
+
+// clears reports whether the user's target stands for a stored one.
+func clears(target, stored string) bool {
+	return target == "" || providerOf(stored) == target ||
+		strings.Contains(stored, "/") && covers(stored, providerOf(target), target)
+}
+
+func readStored(path string, into any) error {
+	text, present, err := files.ReadIfPresent(path, storedLimit)
+	if err != nil || !present {
+		return err
+	}
+	return jsonc.Unmarshal(path, text, into)
 }

@@ -49,11 +49,7 @@ func (t Trial) Hear(m *Memory, s Settings, a *Answer, now time.Time) {
 }
 
 func (t Trial) answeredBy(m *Memory, s Settings, a *Answer, now time.Time) {
-	sent := now
-	if a.SentAt > 0 {
-		sent = time.UnixMilli(a.SentAt + 1) // the host's clock is cut to the millisecond
-	}
-	m.acquit(a.Model, sent, now)
+	m.acquit(a.Model, a.sent(now), now)
 
 	guilty := t.open()
 	if at := slices.IndexFunc(guilty, func(f Fault) bool { return f.Model == a.Model }); at >= 0 {
@@ -64,12 +60,8 @@ func (t Trial) answeredBy(m *Memory, s Settings, a *Answer, now time.Time) {
 	for _, fault := range append(guilty, m.reviewSuspects(guilty, a.Model, now)...) {
 		m.blame(s, &fault, a.Model, now)
 	}
-	for _, limit := range a.allHeaders().lowLimits(a.Model, s.ReserveRatio, now) {
-		wait := limit.wait
-		if !limit.stated {
-			wait = s.defaultWait()
-		}
-		m.cool(s, limit.target, &Fault{Failure: "plan nearly used up", wait: wait, stated: true}, nil, now)
+	for _, low := range a.allHeaders().limits(a.Model, now).low(s.reserve()) {
+		m.keepReserve(s, &low, now)
 	}
 }
 

@@ -60,8 +60,13 @@ func waitInText(text string, now time.Time) (time.Duration, bool) {
 	if groups == nil {
 		return 0, false
 	}
+	return spanIn(groups[1]), true
+}
+
+// spanIn adds up the amounts in a text such as "4m30s".
+func spanIn(text string) time.Duration {
 	total := 0.0
-	for _, part := range amountText().FindAllStringSubmatch(strings.ToLower(groups[1]), -1) {
+	for _, part := range amountText().FindAllStringSubmatch(strings.ToLower(text), -1) {
 		amount, _ := strconv.ParseFloat(part[1], 64)
 		unit := map[byte]float64{'s': 1, 'm': 60, 'h': 3600, 'd': 86400, 'w': 604800}[part[2][0]]
 		if part[2] == "ms" || strings.HasPrefix(part[2], "milli") {
@@ -71,7 +76,7 @@ func waitInText(text string, now time.Time) (time.Duration, bool) {
 		}
 		total += amount * unit
 	}
-	return seconds(total), true
+	return seconds(total)
 }
 
 // waitUntil reads a header's value: seconds, a Unix time, a duration or a date.
@@ -96,7 +101,9 @@ func waitUntil(value string, now time.Time) (time.Duration, bool) {
 	return 0, false
 }
 
+const longestWait = 366 * 24 * time.Hour
+
 // seconds converts without overflowing, whatever a provider claims.
 func seconds(count float64) time.Duration {
-	return time.Duration(min(max(count, 0), longestCooldown.Seconds()) * float64(time.Second)).Round(time.Millisecond)
+	return time.Duration(min(max(count, 0), longestWait.Seconds()) * float64(time.Second)).Round(time.Millisecond)
 }
