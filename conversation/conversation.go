@@ -39,6 +39,7 @@ type Conversation struct {
 	problems []string
 
 	trouble    trouble
+	limits     limitsSeen
 	taskRouted task.Route
 	breaker    classifier.Breaker
 	last       *Summary

@@ -34,6 +34,7 @@ func (t *trouble) reason() router.Reason {
 
 // routed notes that a request is on its way.
 func (c *Conversation) routed(reason router.Reason, leaf string) {
+	c.limits.routed = true
 	c.trouble.routedTokens = c.tokensAt(leaf)
 	c.trouble.fresh = c.trouble.fresh && reason == router.Direct
 }
@@ -71,6 +72,7 @@ func (c *Conversation) Hear(q *Answer) error {
 	if !strings.Contains(q.Model, "/") {
 		return errors.New("an answer needs its model as provider/id")
 	}
+	c.read(r, q)
 	settings, t := r.Config.Quota, &c.trouble
 	fault := settings.FaultIn(&q.Answer, c.Now)
 	if fault.Failure == quota.SignedOut {

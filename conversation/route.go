@@ -48,7 +48,10 @@ func (c *Conversation) Route(q *TurnQuery) (Routing, error) {
 	if err != nil {
 		return Routing{}, err
 	}
-	result := Routing{Target: TargetOf(decision.Route), Status: statusLine(request.Hold, &decision)}
+	result := Routing{Target: TargetOf(decision.Route)}
+	if request.Reason != router.Direct {
+		result.Status = c.withLimit(statusLine(request.Hold, &decision), r, new(r.NeedOf(&request)))
+	}
 	if q.Classified == nil {
 		if result.Classify = c.classifyFor(r, &request, decision); result.Classify != nil {
 			return result, nil
@@ -93,7 +96,11 @@ func (c *Conversation) report(r *router.Router, request *router.Request, d route
 	} else if changed && !need.MetBy(d.Endpoint) {
 		c.notice(r.Caveat(&need, d.Choice))
 	}
-	c.NoticeOnce(r.Detour(request, d), r.Reread(request, d))
+	detour := r.Detour(request, d)
+	if c.tellOfTurn(r, request, &d) {
+		c.said[detour] = true // it is the same news
+	}
+	c.NoticeOnce(detour, r.Reread(request, d))
 	if !changed && !r.Config.Log {
 		return
 	}

@@ -1,6 +1,8 @@
 package conversation
 
 import (
+	"slices"
+
 	"pi-auto/difficulty"
 	"pi-auto/router"
 )
@@ -35,6 +37,9 @@ func (c *Conversation) Status(leaf string) (Status, error) {
 		return Status{}, err
 	}
 	status := Status{Router: r, Need: c.Need(r), Files: c.files, Problems: c.problems, Last: c.last}
+	if _, err := c.Workspace.Readings().Load(); err != nil {
+		status.Problems = append(slices.Clone(status.Problems), err.Error())
+	}
 	if moment, _ := c.tree.At(leaf); moment.Hold != (difficulty.Hold{}) {
 		status.Held = heldWords(moment.Hold)
 	}

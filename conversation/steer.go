@@ -181,7 +181,7 @@ func statusLine(hold difficulty.Hold, d *router.Decision) string {
 // StatusLine returns the status line between turns, after the event leaf.
 func (c *Conversation) StatusLine(leaf string) (string, error) {
 	moment, err := c.momentAt(leaf)
-	return statusLine(moment.Hold, nil), err
+	return c.withCurrentLimit(statusLine(moment.Hold, nil)), err
 }
 
 // Instructions returns what the agent is to add to its system prompt, if anything.

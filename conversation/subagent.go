@@ -69,6 +69,8 @@ func (c *Conversation) RouteSubagent(q *SubagentQuery) (SubagentRoute, error) {
 	if need.Cooldown(decision.Endpoint) != nil {
 		c.notice(fmt.Sprintf("%s keeps its model, but %s", decision.Agent, need.Describe(decision.Endpoint)))
 	}
+	named := q.Hold != "" || dispatcher.Config.Agents[q.Agent.Name].Model != ""
+	c.tellOfSideWork(c.router, &need, decision.Endpoint, named)
 	c.NoticeOnce(decision.Detour)
 	return SubagentRoute{decision.Key, decision.Level}, nil
 }

@@ -67,6 +67,7 @@ func (c *Conversation) RouteTask(q *TaskRouteQuery) (Target, error) {
 	c.routed(q.Reason, q.Leaf)
 	c.NoticeOnce(resolution.Detour)
 	next := resolution.Next(q.Reason, q.Previous)
+	c.tellOfSideWork(c.router, new(c.Need(c.router)), next.Endpoint, !resolution.Automatic)
 	c.taskRouted = task.Route{Model: next.Key, Level: next.Level}
 	return TargetOf(next), nil
 }

@@ -1,6 +1,7 @@
 package router
 
 import (
+	"fmt"
 	"slices"
 
 	"pi-auto/frontier"
@@ -10,6 +11,8 @@ import (
 type Steps struct {
 	// Dropped says why each endpoint that cannot serve was dropped.
 	Dropped []string
+	// Pacing says how plans and budgets bear on the choice.
+	Pacing []string
 	// Frontier is that of the points that are left.
 	Frontier []*Point
 	Aim      frontier.Aim
@@ -30,9 +33,17 @@ func (r *Router) Explain(request *Request, d Decision) Steps {
 		if e.automatic() && len(e.points) > 0 && need.obstacles(e) != 0 {
 			steps.Dropped = append(steps.Dropped, need.Describe(e))
 		}
+		if factor := need.scarcity(e); factor > 1 && e.automatic() && len(e.points) > 0 && need.servedBy(e.points[0]) {
+			step := fmt.Sprintf("%s, so it counts at %.1f times its price", need.Scarcity(e), factor)
+			if !slices.Contains(steps.Pacing, step) {
+				steps.Pacing = append(steps.Pacing, step)
+			}
+		}
 	}
 	if need.hasSides() {
 		need.side = need.sideOf(d.Endpoint)
+		won := map[side]string{onPlans: "the plans", offPlans: "the other models"}[need.side]
+		steps.Pacing = append(steps.Pacing, "Plans and other models each make a pick. That of "+won+" won, and is traced below")
 	}
 	steps.Frontier = r.pointsOf(r.frontierOf(nil, &need, need.servedBy))
 	if _, byValue := r.chooseByValue(request, &need, &d.State); byValue {

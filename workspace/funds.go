@@ -18,11 +18,14 @@ func (w *Workspace) Funds(settings *funds.Settings, now time.Time) *funds.Funds 
 }
 
 // plans returns the providers that are subscriptions, in order, with the windows that they have reported.
-func (w *Workspace) plans(settings *funds.Settings, _ time.Time) (plans []funds.Plan) {
+func (w *Workspace) plans(settings *funds.Settings, now time.Time) (plans []funds.Plan) {
 	for _, provider := range slices.Sorted(maps.Keys(settings.Plans)) {
 		if settings.Plans[provider].IsPlan() {
 			plans = append(plans, funds.Plan{Provider: provider})
 		}
 	}
-	return plans
+	readings, _ := w.Readings().Load() // the next answers mend a damaged file, and status reports it until then
+	read := funds.Funds{Plans: plans}
+	read.AddReadings(settings, readings, now)
+	return read.Plans
 }

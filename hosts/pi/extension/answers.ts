@@ -4,7 +4,8 @@ import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { pick } from "./digest.ts";
 import type { Link } from "./link.ts";
 import { messageOf, notify } from "./notify.ts";
-import { isVirtual, keyOf } from "./pool.ts";
+import { isVirtual, keyOf, onRouter } from "./pool.ts";
+import type { StatusLine } from "./status-line.ts";
 
 // Other headers can hold cookies and account names.
 const LIMIT_HEADER = /^retry-after|rate-?limit|-(used-percent|utilization|window-minutes|limit-name)$|-reset/i;
@@ -15,7 +16,7 @@ function limitHeaders(headers: object | undefined): object {
 	return Object.fromEntries(Object.entries(headers ?? {}).filter(([name]) => LIMIT_HEADER.test(name)));
 }
 
-export function watchAnswers(pi: ExtensionAPI, link: Link): void {
+export function watchAnswers(pi: ExtensionAPI, link: Link, statusLine: StatusLine): void {
 	// These hooks come before the message that says how the request ended.
 	let response: { status: number; headers: object } | undefined;
 	let events: object[] = [];
@@ -38,9 +39,10 @@ export function watchAnswers(pi: ExtensionAPI, link: Link): void {
 		const failed = message.stopReason === "error";
 		const model = keyOf({ provider: message.provider, id: message.model });
 		const answer = { model, ...response, events, sentAt: message.timestamp, ...(failed && describeError(message)) };
-		await link.call(ctx, "answer", answer).catch((error) => {
+		const line = await link.call(ctx, "answer", answer).catch((error) => {
 			if (failed) notify(ctx, `no cooldown was recorded: ${messageOf(error)}`);
 		});
+		if (line?.text && onRouter(ctx)) statusLine.show(ctx, line.text);
 	});
 }
 

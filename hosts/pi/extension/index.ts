@@ -33,9 +33,9 @@ export default function piAuto(pi: ExtensionAPI): void {
 	});
 	pi.on("session_shutdown", () => link.close());
 
-	watchAnswers(pi, link);
-	const routed = watchFailures(pi, link);
 	const statusLine = new StatusLine(link);
+	watchAnswers(pi, link, statusLine);
+	const routed = watchFailures(pi, link);
 	registerRouter(pi, link, routed, statusLine);
 	registerSteering(pi, link, statusLine);
 	routeSubagents(pi, link);

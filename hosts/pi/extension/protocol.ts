@@ -76,7 +76,7 @@ export interface TaskMenu {
 export interface Results {
 	check: unknown;
 	trusted: { trusted: boolean };
-	answer: unknown;
+	answer: { text: string };
 	failover: { moves: boolean };
 	pin: { pin?: string; hold?: Hold; text: string };
 	route: Target & { classify?: Classify; status: string; state?: Target; hold?: Hold };

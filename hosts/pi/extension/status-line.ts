@@ -1,6 +1,5 @@
 // The router's few words in Pi's footer.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { holdEntry } from "./hold.ts";
 import type { Link } from "./link.ts";
 import { onRouter } from "./pool.ts";
 
@@ -19,11 +18,10 @@ export class StatusLine {
 		this.shown = text;
 	}
 
-	/** Shows what is held. A lost program is reported by the next request. */
+	/** Shows what is held, and the tightest limit. A lost program is reported by the next request. */
 	async refresh(ctx: ExtensionContext): Promise<void> {
 		if (!onRouter(ctx)) return this.show(ctx, undefined);
-		const asks = ctx.hasUI && holdEntry(ctx);
-		const line = asks ? await this.link.call(ctx, "status.line").catch(() => undefined) : undefined;
+		const line = ctx.hasUI ? await this.link.call(ctx, "status.line").catch(() => undefined) : undefined;
 		this.show(ctx, line?.text ?? "auto");
 	}
 }

@@ -29,7 +29,12 @@ func (a *app) cooldownsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if cleared == 0 && target != "" {
+			// A spent window would go on holding its plan back.
+			dropped, err := a.Readings().Clear(target, a.now)
+			if err != nil {
+				return err
+			}
+			if cleared+dropped == 0 && target != "" {
 				a.warn(target + " had no cooldown of its own")
 			}
 			return a.listCooldowns()
@@ -53,7 +58,7 @@ func (a *app) reportCommand() *cobra.Command {
 	var headers []string
 	command := &cobra.Command{
 		Use:     "report PROVIDER/ID",
-		Short:   "Record a provider's answer, which may start a cooldown",
+		Short:   "Record a provider's answer, which may start a cooldown or give a plan's reading",
 		Example: "  pi-auto cooldowns report openai/gpt-5.5 --status 429 --header retry-after:30",
 		Args:    cobra.ExactArgs(1),
 		RunE: a.action(func(_ *cobra.Command, args []string) error {
@@ -85,6 +90,10 @@ func (a *app) recordAnswer(answer quota.Answer) error {
 	if err != nil {
 		return err
 	}
+	sighting := settings.Config.Quota.SightingIn(&answer, a.now)
+	if err := a.Readings().Record(&sighting, a.now); err != nil {
+		return err
+	}
 	var before, after quota.Cooldowns
 	err = a.Quota().Update(func(m *quota.Memory) {
 		before = m.Cooldowns.Active(a.now)
@@ -93,6 +102,9 @@ func (a *app) recordAnswer(answer quota.Answer) error {
 	})
 	if err != nil {
 		return err
+	}
+	if sighting.HasWindows() {
+		a.say("This answer has a reading of a plan; `pi-auto status` shows it.")
 	}
 	if reflect.DeepEqual(before, after) {
 		a.say("This answer starts no cooldown.")

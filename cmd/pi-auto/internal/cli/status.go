@@ -12,7 +12,7 @@ import (
 func (a *app) statusCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "status",
-		Short:   "Show the config, pool and edition in force, each mode's pick, and any problem",
+		Short:   "Show the setup in force, each mode's pick, plans, budgets and any problem",
 		Example: "  pi-auto status",
 		Args:    cobra.NoArgs,
 		RunE: a.action(func(*cobra.Command, []string) error {
@@ -25,6 +25,9 @@ func (a *app) statusCommand() *cobra.Command {
 			}
 			_, found, err := a.SubagentConfig()
 			if err != nil {
+				s.problems = append(s.problems, err.Error())
+			}
+			if _, err := a.Readings().Load(); err != nil {
 				s.problems = append(s.problems, err.Error())
 			}
 			problems := slices.Concat(s.problems, found.Notices, a.Tasks().Load().Problems)

@@ -20,6 +20,7 @@ func Explanation(r *router.Router, request *router.Request, d router.Decision) *
 	if d.Cause != router.Scored {
 		page.Line("The target is %s instead; the reason is below.", d.State.Target)
 	}
+	addFunds(page, request.Funds, request.Now)
 	if d.How != router.Named {
 		explainChoice(page, r, request, r.Explain(request, d))
 	}
@@ -50,6 +51,12 @@ func explainChoice(page *Page, r *router.Router, request *router.Request, steps 
 		page.Section("Cannot serve")
 		for _, dropped := range steps.Dropped {
 			page.Line("  %s", dropped)
+		}
+	}
+	if len(steps.Pacing) > 0 {
+		page.Prose("Pacing")
+		for _, step := range steps.Pacing {
+			page.Line("%s.", step)
 		}
 	}
 	if len(steps.Offers) > 0 {

@@ -27,6 +27,8 @@ type Status struct {
 	Usual     *conversation.Priced           `json:"usual"`
 	Modes     map[string]conversation.Priced `json:"modes"`
 	Cooldowns quota.Cooldowns                `json:"cooldowns"`
+	Plans     []PlanWindow                   `json:"plans"`
+	Budget    []BudgetUse                    `json:"budget"`
 	Problems  []string                       `json:"problems"`
 
 	router *router.Router
@@ -59,7 +61,9 @@ func StatusOf(r *router.Router, need router.Need, configFiles []string, origin s
 		Problems:    append([]string{}, problems...),
 		router:      r,
 		now:         need.Now,
+		need:        need,
 	}
+	s.Plans, s.Budget = fundsJSON(need.Funds, need.Now)
 	pick := func(pin difficulty.Pin) (router.Decision, error) {
 		request := router.Request{Now: need.Now, Thinking: need.Thinking, Pin: pin}
 		request.Under(need)
@@ -74,7 +78,10 @@ func StatusOf(r *router.Router, need router.Need, configFiles []string, origin s
 		s.Modes[mode.String()] = conversation.PricedOf(decision.Route, need.Now)
 	}
 	if usual, err := pick(""); err == nil {
-		s.need, s.usual, s.Usual = need, usual.Route, new(conversation.PricedOf(usual.Route, need.Now))
+		s.usual, s.Usual = usual.Route, new(conversation.PricedOf(usual.Route, need.Now))
+	}
+	if f := need.Funds; f != nil && f.Fault != nil && !slices.Contains(s.Problems, f.Stop(need.Now).Error()) {
+		s.Problems = append(s.Problems, f.Stop(need.Now).Error())
 	}
 	s.Problems = append(s.Problems, r.Superseded(need.Now)...)
 	if newer := r.NewerThanTable(); len(newer) > 0 {
@@ -116,6 +123,7 @@ func (s *Status) addTo(page *Page) {
 	if len(s.Cooldowns) == 0 {
 		page.Line("Cooldowns: none")
 	}
+	addFunds(page, s.need.Funds, s.now)
 	if len(s.Modes) > 0 {
 		table := page.Table("", "turn", "pick", "its mode", ">quality", ">"+s.router.Edition.Unit())
 		for _, mode := range frontier.Modes {
@@ -180,6 +188,9 @@ func AddCooldowns(page *Page, cooldowns quota.Cooldowns, now time.Time) {
 	}
 	table := page.Table("", "cooling down", "until", ">left", "reason")
 	for _, c := range cooldowns {
+		if !c.FreeFrom.IsZero() {
+			c.Reason += "; free from " + moment(c.FreeFrom, now)
+		}
 		table.Row(
 			c.Target,
 			c.Until.In(now.Location()).Format(time.RFC3339),

@@ -14,13 +14,16 @@ func wrap(line string, indented bool) string {
 	if indented {
 		indent = "  "
 	}
-	var lines []string
+	return indent + strings.Join(wrapAt(line, proseColumns-len(indent)), "\n"+indent)
+}
+
+func wrapAt(line string, columns int) (lines []string) {
 	for word := range strings.SplitSeq(line, " ") {
-		if last := len(lines) - 1; last >= 0 && twwidth.Width(lines[last]+" "+word) <= proseColumns {
+		if last := len(lines) - 1; last >= 0 && twwidth.Width(lines[last]+" "+word) <= columns {
 			lines[last] += " " + word
 		} else {
-			lines = append(lines, indent+word)
+			lines = append(lines, word)
 		}
 	}
-	return strings.Join(lines, "\n")
+	return lines
 }

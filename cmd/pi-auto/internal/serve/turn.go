@@ -47,7 +47,11 @@ func (s *server) route(p *routeParams) (routing conversation.Routing, err error)
 	return routing, err
 }
 
-func (s *server) answer(answer *conversation.Answer) (none, error) { return none{}, s.Hear(answer) }
+// answer returns the status line, whose limit the answer may have moved.
+func (s *server) answer(answer *conversation.Answer) (text, error) {
+	err := s.Hear(answer)
+	return text{render.Clean(s.FreshStatusLine())}, err
+}
 
 type failoverResult struct {
 	Moves bool `json:"moves"`

@@ -1,0 +1,73 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"pi-auto/internal/testkit"
+)
+
+// reportWindow reports one of Codex's windows, which resets after that many minutes.
+func (s *sandbox) reportWindow(model, slot string, percent, length, left int) {
+	header := func(name string, value int) string { return fmt.Sprintf("--header=x-codex-%s-%s:%d", slot, name, value) }
+	s.succeed("cooldowns", "report", model, "--status=200",
+		header("used-percent", percent), header("window-minutes", length), header("reset-after-seconds", 60*left))
+}
+
+const minutesInADay = 24 * 60
+
+func TestGoldenPlans(t *testing.T) {
+	s := newSandbox(t, "plans.json")
+	s.write(s.config, `{"capabilitySource": "made-up", "plans": {"zai": true}}`)
+	s.reportWindow("orbit/big", "primary", 20, 300, 120)
+	s.reportWindow("orbit/big", "secondary", 60, 7*minutesInADay, 4*minutesInADay)
+	s.shows("plans-report.txt", "cooldowns", "report", "anthropic/claude-sonnet-5",
+		"--header=anthropic-ratelimit-unified-7d_sonnet-utilization:1.02",
+		"--header=anthropic-ratelimit-unified-7d_sonnet-reset:2026-12-03T14:00:00Z",
+		"--header=anthropic-ratelimit-unified-5h-utilization:0.96",
+		"--header=anthropic-ratelimit-unified-5h-reset:2026-12-01T10:30:00Z")
+	s.showsBoth("status-plans", "status")
+	s.showsBoth("status-plans-reset", "status", "--at=2026-12-03T15:00:00Z")
+	s.shows("route-paced.txt", "route", "@ultra find the race", "--explain")
+	s.shows("route-paced-by-value.txt", "route", "hi", "--explain")
+
+	for line := range strings.Lines(s.succeed("status")) {
+		if strings.HasPrefix(line, "  ") && utf8.RuneCountInString(line) > 79 {
+			t.Errorf("too wide for Pi at 80 columns: %s", line)
+		}
+	}
+}
+
+func TestAReportedPlanGoesFirstUntilItIsSpent(t *testing.T) {
+	s := newSandbox(t, "plans.json")
+	s.write(s.config, `{"capabilitySource": "made-up"}`)
+	goesTo := func(provider string, flags ...string) {
+		t.Helper()
+		got, _, _ := strings.Cut(s.succeed(append([]string{"route", "hi"}, flags...)...), "/")
+		testkit.Equal(t, provider, got)
+	}
+	goesTo("acme")
+	s.reportWindow("orbit/big", "primary", 10, 300, 120)
+	goesTo("orbit")
+	// Close to the reset, the reserve is free to use.
+	s.reportWindow("orbit/big", "primary", 97, 300, 120)
+	goesTo("acme")
+	goesTo("orbit", "--at=2026-12-01T11:22:00Z")
+	s.reportWindow("orbit/big", "primary", 100, 300, 120)
+	goesTo("acme", "--at=2026-12-01T11:29:00Z")
+	goesTo("orbit", "--at=2026-12-01T11:30:00Z")
+	s.succeed("cooldowns", "clear", "orbit")
+	goesTo("orbit")
+
+	s.write(s.config, `{"capabilitySource": "made-up", "plans": {"orbit": false}}`)
+	goesTo("acme")
+}
+
+func TestDamagedReadingsStopNothingAndStatusSaysSo(t *testing.T) {
+	s := newSandbox(t, "by-signals.json")
+	s.write("agent/pi-auto/readings.json", "{")
+	s.succeed("route", "hi")
+	testkit.Mentions(t, s.succeed("status"), "ignoring stored plan readings")
+}
