@@ -91,7 +91,7 @@ func (s Settings) SightingIn(a *Answer, now time.Time) Sighting {
 		wait := min(s.waitFor(&l), max(l.length, longestCooldown))
 		sighting.readings = append(sighting.readings, Reading{
 			Provider: provider, Family: l.family, Slot: l.slot, Minutes: int(l.length / time.Minute),
-			Used: min(l.used, 1), ResetsAt: now.Add(wait).UTC(), At: sighting.sent.UTC(),
+			Used: min(l.used, 1), ResetsAt: now.Add(wait).Truncate(time.Millisecond).UTC(), At: sighting.sent.UTC(),
 		})
 	}
 	sighting.metered = len(all) > 0 && len(sighting.readings) == 0 && a.Failure() == None

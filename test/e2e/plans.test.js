@@ -107,3 +107,11 @@ test("limits by the minute make no plan, and change nothing", async (t) => {
 	assert.deepEqual([await readings(home), pi.notices()], [[], ""]);
 	assert.match(statusOf(pi), /^auto: \w+$/);
 });
+
+test("subagents that leave a spent plan are announced once", async (t) => {
+	const parent = await startParent(t, "acme/small");
+	const spent = Object.entries(week(100)).map(([name, value]) => `--header=${name}:${value}`);
+	await parent.home.cli("cooldowns", "report", "orbit/big", ...spent);
+	for (const _ of [1, 2]) assert.match(String(await parent.launch(reviewer)), /reviewer acme\//);
+	assert.equal(cashNotices(parent.pi).length, 1);
+});
