@@ -44,6 +44,7 @@ type Conversation struct {
 	miscount error
 
 	trouble    trouble
+	limits     limitsSeen
 	taskRouted task.Route
 	breaker    classifier.Breaker
 	last       *Summary

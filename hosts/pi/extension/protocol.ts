@@ -81,10 +81,10 @@ export interface Ticket {
 export interface Results {
 	check: unknown;
 	trusted: { trusted: boolean };
-	answer: unknown;
 	recount: unknown;
 	admit: Ticket;
 	charge: unknown;
+	answer: { text: string };
 	failover: { moves: boolean };
 	pin: { pin?: string; hold?: Hold; text: string };
 	route: Target & { classify?: Classify; status: string; state?: Target; hold?: Hold };
