@@ -38,8 +38,9 @@ func (w *Workspace) count(f *funds.Funds, settings *funds.Settings, now time.Tim
 		for _, span := range slices.SortedFunc(maps.Keys(allowance), funds.Span.Compare) {
 			length := span.Length()
 			// The provider's own word is better than a count.
-			reported := func(w funds.Window) bool { return w.Length == length && w.Family == "" && w.ResetsAt.After(now) }
-			if !slices.ContainsFunc(plan.Windows, reported) {
+			same := func(w funds.Window) bool { return w.Length == length && w.Family == "" }
+			lapsed := func(w funds.Window) bool { return same(w) && !w.ResetsAt.After(now) }
+			if plan.Windows = slices.DeleteFunc(plan.Windows, lapsed); !slices.ContainsFunc(plan.Windows, same) {
 				plan.Windows = append(plan.Windows, book.Meters[plan.Provider][span].Window(now, length, allowance[span]))
 			}
 		}

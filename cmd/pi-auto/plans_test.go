@@ -40,6 +40,24 @@ func TestGoldenPlans(t *testing.T) {
 	}
 }
 
+func TestGoldenBudgets(t *testing.T) {
+	s := newSandbox(t, "budgets.json")
+	s.write(s.config, `{"capabilitySource": "made-up", "budget": {"session": 5, "day": 20, "week": 400},
+		"plans": {"orbit": {"allowance": {"5h": 12}}}}`)
+	// The count takes over from a reading whose window has reset.
+	s.reportWindow("orbit/big", "primary", 50, 300, 0)
+	s.write("agent/pi-auto/ledger.jsonl", `{"version":1}
+{"id":"a","at":"2026-12-01T08:00:00Z","cash":17.1}
+{"id":"b","at":"2026-12-01T08:00:00Z","plan":"orbit","windows":["5h"],"listed":9}
+`)
+	s.showsBoth("status-budgets", "status")
+	s.shows("route-budget.txt", "route", "hi", "--explain")
+	s.write(s.config, `{"capabilitySource": "made-up", "budget": {"day": 17, "month": 0}}`)
+	s.shows("status-budget-spent.txt", "status")
+	s.write("agent/pi-auto/ledger.jsonl", "damaged\n")
+	s.showsBoth("status-ledger-damaged", "status")
+}
+
 func TestAReportedPlanGoesFirstUntilItIsSpent(t *testing.T) {
 	s := newSandbox(t, "plans.json")
 	s.write(s.config, `{"capabilitySource": "made-up"}`)

@@ -8,7 +8,7 @@ import (
 )
 
 // AddReadings adds what providers have said of their windows. A provider with a reading is a plan, unless the
-// settings say that it is not. A reading takes the place of a count of the same window.
+// settings say that it is not. A running reading replaces what was known of its window.
 func (f *Funds) AddReadings(settings *Settings, readings quota.Readings, now time.Time) {
 	for i := range readings {
 		r := &readings[i]

@@ -47,7 +47,7 @@ var requests = map[string]string{
 	`{"v":2,"method":"resolve","params":{"hint":"ultra",` +
 		`"config":{"log":1}}}`: "cfg:1: log",
 	`{"v":2,"method":"answer","params":{"model":"a/b",` +
-		`"status":429}}`: `"result":{}`,
+		`"status":429}}`: `"result":{"text":""}`,
 	`{"v":2,"method":"status"}`: "none yet",
 	`{"v":2,"method":"subagent","params":{"agent":{"name":"oracle"},` +
 		`"ceiling":"low"}}`: `"model":"orbit/top","thinkingLevel":"low"`,
