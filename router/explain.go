@@ -33,17 +33,10 @@ func (r *Router) Explain(request *Request, d Decision) Steps {
 		if e.automatic() && len(e.points) > 0 && need.obstacles(e) != 0 {
 			steps.Dropped = append(steps.Dropped, need.Describe(e))
 		}
-		if factor := need.scarcity(e); factor > 1 && e.automatic() && len(e.points) > 0 && need.servedBy(e.points[0]) {
-			step := fmt.Sprintf("%s, so it counts at %.1f times its price", need.Scarcity(e), factor)
-			if !slices.Contains(steps.Pacing, step) {
-				steps.Pacing = append(steps.Pacing, step)
-			}
-		}
 	}
+	steps.Pacing = r.pacingSteps(&need, d.Endpoint)
 	if need.hasSides() {
 		need.side = need.sideOf(d.Endpoint)
-		won := map[side]string{onPlans: "the plans", offPlans: "the other models"}[need.side]
-		steps.Pacing = append(steps.Pacing, "Plans and other models each make a pick. That of "+won+" won, and is traced below")
 	}
 	steps.Frontier = r.pointsOf(r.frontierOf(nil, &need, need.servedBy))
 	if _, byValue := r.chooseByValue(request, &need, &d.State); byValue {
@@ -57,6 +50,28 @@ func (r *Router) Explain(request *Request, d Decision) Steps {
 		if weighed, ok := r.weighCache(request, &need, &d.State, draft); ok {
 			steps.Cache = &weighed
 		}
+	}
+	return steps
+}
+
+func (r *Router) pacingSteps(need *Need, taken *Endpoint) (steps []string) {
+	for _, e := range r.Endpoints {
+		if factor := need.scarcity(e); factor > 1 && e.automatic() && len(e.points) > 0 && need.servedBy(e.points[0]) {
+			payer := "cash"
+			if need.OnPlan(e) {
+				payer = "it"
+			}
+			step := fmt.Sprintf("%s, so %s counts at %.1f times the price", need.Scarcity(e), payer, factor)
+			if !slices.Contains(steps, step) {
+				steps = append(steps, step)
+			}
+		}
+	}
+	switch {
+	case need.hasSides() && need.OnPlan(taken):
+		steps = append(steps, "The pick among the plans, traced below, goes before any other model")
+	case need.hasSides():
+		steps = append(steps, "The pick outside the plans, traced below, goes before any plan's")
 	}
 	return steps
 }

@@ -46,11 +46,12 @@ func TestGoldenBudgets(t *testing.T) {
 		"plans": {"orbit": {"allowance": {"5h": 12}}}}`)
 	// The count takes over from a reading whose window has reset.
 	s.reportWindow("orbit/big", "primary", 50, 300, 0)
-	s.write("agent/pi-auto/ledger.jsonl", `{"version":1}
+	s.write("agent/pi-auto/ledger.jsonl", `{"version":1,"days":[],"sessions":[],"meters":{},"warnings":{}}
 {"id":"a","at":"2026-12-01T08:00:00Z","cash":17.1}
 {"id":"b","at":"2026-12-01T08:00:00Z","plan":"orbit","windows":["5h"],"listed":9}
 `)
 	s.showsBoth("status-budgets", "status")
+	testkit.Mentions(t, s.succeed("status"), "$17.10 of $20.00")
 	s.shows("route-budget.txt", "route", "hi", "--explain")
 	s.write(s.config, `{"capabilitySource": "made-up", "budget": {"day": 17, "month": 0}}`)
 	s.shows("status-budget-spent.txt", "status")

@@ -6,12 +6,12 @@ import (
 	"time"
 )
 
-// Percent rounds a share to three digits at most. It reaches 100 only for what is spent.
+// Percent rounds a share. It is 100 for what is spent, and only for that.
 func Percent(used float64) int {
-	if used < 1 {
-		return min(int(math.Round(100*used)), 99)
+	if used >= 1 {
+		return 100
 	}
-	return int(min(math.Round(100*used), 999))
+	return min(int(math.Round(100*used)), 99)
 }
 
 // MostUsed names, in a few words, the running window or the budget with the largest share used, or returns "".

@@ -84,7 +84,7 @@ func addWindow(page *Page, provider string, w *funds.Window, now time.Time) {
 		addBeside(page, bar(0), name+", not read since it reset")
 		return
 	}
-	addBeside(page, bar(min(w.Used, 1)), name+", resets "+moment(w.ResetsAt, now))
+	addBeside(page, bar(w.Used), name+", resets "+moment(w.ResetsAt, now))
 	switch at, early := w.RunsOut(now); {
 	case w.Used >= 1:
 		addBeside(page, "", "spent; any answer until then counts as cash")
