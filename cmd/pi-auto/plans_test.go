@@ -9,10 +9,12 @@ import (
 	"pi-auto/internal/testkit"
 )
 
-// reportWindow reports one of Codex's windows, which resets after that many minutes.
-func (s *sandbox) reportWindow(model, slot string, percent, length, left int) {
-	header := func(name string, value int) string { return fmt.Sprintf("--header=x-codex-%s-%s:%d", slot, name, value) }
-	s.succeed("cooldowns", "report", model, "--status=200",
+// reportWindow reports a window of orbit's in Codex's headers, which resets after that many minutes.
+func (s *sandbox) reportWindow(slot string, percent, length, left int) {
+	header := func(name string, value int) string {
+		return fmt.Sprintf("--header=x-codex-%s-%s:%d", slot, name, value)
+	}
+	s.succeed("cooldowns", "report", "orbit/big", "--status=200",
 		header("used-percent", percent), header("window-minutes", length), header("reset-after-seconds", 60*left))
 }
 
@@ -21,8 +23,8 @@ const minutesInADay = 24 * 60
 func TestGoldenPlans(t *testing.T) {
 	s := newSandbox(t, "plans.json")
 	s.write(s.config, `{"capabilitySource": "made-up", "plans": {"zai": true}}`)
-	s.reportWindow("orbit/big", "primary", 20, 300, 120)
-	s.reportWindow("orbit/big", "secondary", 60, 7*minutesInADay, 4*minutesInADay)
+	s.reportWindow("primary", 20, 300, 120)
+	s.reportWindow("secondary", 60, 7*minutesInADay, 4*minutesInADay)
 	s.shows("plans-report.txt", "cooldowns", "report", "anthropic/claude-sonnet-5",
 		"--header=anthropic-ratelimit-unified-7d_sonnet-utilization:1.02",
 		"--header=anthropic-ratelimit-unified-7d_sonnet-reset:2026-12-03T14:00:00Z",
@@ -45,7 +47,7 @@ func TestGoldenBudgets(t *testing.T) {
 	s.write(s.config, `{"capabilitySource": "made-up", "budget": {"session": 5, "day": 20, "week": 400},
 		"plans": {"orbit": {"allowance": {"5h": 12}}}}`)
 	// The count takes over from a reading whose window has reset.
-	s.reportWindow("orbit/big", "primary", 50, 300, 0)
+	s.reportWindow("primary", 50, 300, 0)
 	s.write("agent/pi-auto/ledger.jsonl", `{"version":1,"days":[],"sessions":[],"meters":{},"warnings":{}}
 {"id":"a","at":"2026-12-01T08:00:00Z","cash":17.1}
 {"id":"b","at":"2026-12-01T08:00:00Z","plan":"orbit","windows":["5h"],"listed":9}
@@ -68,13 +70,13 @@ func TestAReportedPlanGoesFirstUntilItIsSpent(t *testing.T) {
 		testkit.Equal(t, provider, got)
 	}
 	goesTo("acme")
-	s.reportWindow("orbit/big", "primary", 10, 300, 120)
+	s.reportWindow("primary", 10, 300, 120)
 	goesTo("orbit")
 	// Close to the reset, the reserve is free to use.
-	s.reportWindow("orbit/big", "primary", 97, 300, 120)
+	s.reportWindow("primary", 97, 300, 120)
 	goesTo("acme")
 	goesTo("orbit", "--at=2026-12-01T11:22:00Z")
-	s.reportWindow("orbit/big", "primary", 100, 300, 120)
+	s.reportWindow("primary", 100, 300, 120)
 	goesTo("acme", "--at=2026-12-01T11:29:00Z")
 	goesTo("orbit", "--at=2026-12-01T11:30:00Z")
 	s.succeed("cooldowns", "clear", "orbit")

@@ -42,7 +42,10 @@ test("work goes to a plan, then to a second, then to cash with one notice, in ev
 	for (const _ of [1, 2]) await pi.prompt("hello");
 	assert.deepEqual(home.mock.take(), ["card/mid", "card/mid"]);
 	assert.equal(cashNotices(pi).length, 1);
-	assert.match(pi.notices(), /card\/mid, which costs cash: first's 7d window is ahead of pace, 90% used until .*\d:\d\d/);
+	assert.match(
+		pi.notices(),
+		/card\/mid, which costs cash: first's 7d window is ahead of pace, 90% used until .*\d:\d\d/,
+	);
 	assert.match(await pi.command("/auto"), /█░ {2}90% {2}first 7d, resets .*\n +at this pace, runs out \w+ \d\d:\d\d/);
 
 	const other = await home.pi();
@@ -58,7 +61,10 @@ test("work comes back after the reset, and the next move to cash is told again",
 		home.cli("cooldowns", "report", "first/mid", ...Object.entries(headers).map(([k, v]) => `--header=${k}:${v}`));
 	await report(week(100, 4));
 	await pi.prompt("hello");
-	assert.match(pi.notices(), /^pi-auto: work goes to card\/mid, which costs cash: first's 7d window is spent until [^\n]*$/);
+	assert.match(
+		pi.notices(),
+		/^pi-auto: work goes to card\/mid, which costs cash: first's 7d window is spent until [^\n]*$/,
+	);
 
 	await sleep(Date.parse((await home.json("status")).plans[0].resetsAt) - Date.now() + 50);
 	home.mock.reply = ({ model }) => ({ headers: model === "first/mid" ? week(100) : undefined });
@@ -114,4 +120,12 @@ test("subagents that leave a spent plan are announced once", async (t) => {
 	await parent.home.cli("cooldowns", "report", "orbit/big", ...spent);
 	for (const _ of [1, 2]) assert.match(String(await parent.launch(reviewer)), /reviewer acme\//);
 	assert.equal(cashNotices(parent.pi).length, 1);
+});
+
+test("the status line counts the answer that has just come against the budget", async (t) => {
+	const home = await start(t, { budget: { day: 1 } });
+	const pi = await home.pi();
+	home.mock.reply = () => ({ tokens: 100_000 });
+	await pi.prompt("hello");
+	assert.match(statusOf(pi), / · day \$0\.09 of \$1\.00$/);
 });
