@@ -17,6 +17,7 @@ const dollarEach = (model) =>
 	model.cost ? { ...model, cost: { input: 1e-8, output: 200_000, cacheRead: 0, cacheWrite: 0 } } : model;
 const AT_A_DOLLAR = WITH_PRIVATE.map(dollarEach);
 
+// No test here makes enough charges for the ledger to sum them up.
 const charges = (home) =>
 	home
 		.read(LEDGER)

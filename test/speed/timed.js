@@ -14,10 +14,26 @@ export default function timed(pi) {
 				spent += performance.now() - start;
 			}
 		};
+	// A budget's gate lies between these two marks. The charge is waited for with the answer.
+	let arrived;
+	const mark = (note) =>
+		pi.on("session_start", (_event, { modelRegistry: { runtime } }) => {
+			const send = runtime.streamSimple.bind(runtime);
+			runtime.streamSimple = (...request) => {
+				note(performance.now());
+				return send(...request);
+			};
+		});
+	mark((now) => {
+		spent += now - arrived;
+	});
 	extension({
 		...pi,
 		on: (event, handler) => pi.on(event, clocked(handler)),
 		registerVirtualModel: (model) => pi.registerVirtualModel({ ...model, route: clocked(model.route) }),
+	});
+	mark((now) => {
+		arrived = now;
 	});
 	pi.on("turn_end", () => {
 		appendFileSync(process.env.TIMES_FILE, `${spent}\n`);
