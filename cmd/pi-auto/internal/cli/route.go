@@ -49,7 +49,8 @@ A PROMPT of - is read from stdin. Nothing is stored, and no model is called.`,
 	flags.BoolVar(&f.image, "image", false, "the context holds an image")
 	flags.BoolVar(&f.explain, "explain", false, "show each step")
 	flags.BoolVar(&f.retry, "retry", false, "pick for another try, after those in --session or --failed")
-	flags.StringArrayVar(&f.failed, "failed", nil, "a `MODEL` whose try was turned down, as provider/id[:level]; repeatable")
+	const failedUsage = "a `MODEL` whose try was turned down, as provider/id[:level]; repeatable"
+	flags.StringArrayVar(&f.failed, "failed", nil, failedUsage)
 	enumFlag(command, &f.profile, "profile", "the kind of work, as the classifier would give it")
 	a.addThinkingFlag(command)
 	return command
@@ -108,9 +109,7 @@ func (a *app) route(command *cobra.Command, args []string, f *routeFlags) error 
 
 // turnOf builds the request from the session and the prompt, and returns the prompt as typed.
 func (a *app) turnOf(
-	r *router.Router,
-	args []string,
-	f *routeFlags,
+	r *router.Router, args []string, f *routeFlags,
 ) (request router.Request, prompt string, err error) {
 	var reader session.Reader
 	file := &session.File{Session: transcript.Session{End: transcript.Start()}}
