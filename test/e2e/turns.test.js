@@ -146,7 +146,7 @@ test("the snapshot honours the scope and holds no key or address; /auto reports"
 	assert.doesNotMatch(home.read("agent/pi-auto/pool.json"), /dummy-key|127\.0\.0\.1/);
 	assert.match(
 		await pi.command("/auto"),
-		/2 models.*Frontier.*Last decision: acme\/mid:low.*Reason: score.*Spent in this session: \$0\.00\d\d/s,
+		/Last decision: acme\/mid:low.*Reason: score.*Spent in this session: \$0\.00\d\d.*2 models.*Frontier/s,
 	);
 });
 
