@@ -34,6 +34,7 @@ func (t *trouble) reason() router.Reason {
 
 // routed notes that a request is on its way.
 func (c *Conversation) routed(reason router.Reason, leaf string) {
+	c.limits.routed = true
 	c.trouble.routedTokens = c.tokensAt(leaf)
 	c.trouble.fresh = c.trouble.fresh && reason == router.Direct
 }
@@ -64,6 +65,9 @@ type Answer struct {
 
 // Hear records what a provider said.
 func (c *Conversation) Hear(q *Answer) error {
+	if isOwnRefusal(q.Error) {
+		return nil
+	}
 	r, err := c.current()
 	if err != nil {
 		return err
@@ -71,6 +75,7 @@ func (c *Conversation) Hear(q *Answer) error {
 	if !strings.Contains(q.Model, "/") {
 		return errors.New("an answer needs its model as provider/id")
 	}
+	c.read(r, q)
 	settings, t := r.Config.Quota, &c.trouble
 	fault := settings.FaultIn(&q.Answer, c.Now)
 	if fault.Failure == quota.SignedOut {

@@ -1,6 +1,7 @@
 package router
 
 import (
+	"fmt"
 	"slices"
 
 	"pi-auto/frontier"
@@ -10,6 +11,8 @@ import (
 type Steps struct {
 	// Dropped says why each endpoint that cannot serve was dropped.
 	Dropped []string
+	// Pacing says how plans and budgets bear on the choice.
+	Pacing []string
 	// Frontier is that of the points that are left.
 	Frontier []*Point
 	Aim      frontier.Aim
@@ -31,6 +34,7 @@ func (r *Router) Explain(request *Request, d Decision) Steps {
 			steps.Dropped = append(steps.Dropped, need.Describe(e))
 		}
 	}
+	steps.Pacing = r.pacingSteps(&need, d.Endpoint)
 	if need.hasSides() {
 		need.side = need.sideOf(d.Endpoint)
 	}
@@ -46,6 +50,28 @@ func (r *Router) Explain(request *Request, d Decision) Steps {
 		if weighed, ok := r.weighCache(request, &need, &d.State, draft); ok {
 			steps.Cache = &weighed
 		}
+	}
+	return steps
+}
+
+func (r *Router) pacingSteps(need *Need, taken *Endpoint) (steps []string) {
+	for _, e := range r.Endpoints {
+		if factor := need.scarcity(e); factor > 1 && e.automatic() && len(e.points) > 0 && need.servedBy(e.points[0]) {
+			payer := "cash"
+			if need.OnPlan(e) {
+				payer = "it"
+			}
+			step := fmt.Sprintf("%s, so %s counts at %.1f times the price", need.Scarcity(e), payer, factor)
+			if !slices.Contains(steps, step) {
+				steps = append(steps, step)
+			}
+		}
+	}
+	switch {
+	case need.hasSides() && need.OnPlan(taken):
+		steps = append(steps, "The pick among the plans, traced below, goes before any other model")
+	case need.hasSides():
+		steps = append(steps, "The pick outside the plans, traced below, goes before any plan's")
 	}
 	return steps
 }
