@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"pi-auto/costs"
 	"pi-auto/eval"
@@ -65,6 +66,37 @@ func TestEvalTakesPisSessionsElseWhatItFindsOnThatAgentsModels(t *testing.T) {
 	testkit.Check(t, os.RemoveAll(filepath.Join(s.dir, "agent", "sessions")))
 	testkit.Mentions(t, s.run("eval").String(),
 		"Pi has no sessions, so these are the sessions of Claude Code and Codex", "come to $1.58", "at list price")
+}
+
+func TestEvalPaysWithTheAgentsOwnPlan(t *testing.T) {
+	s := newSandbox(t, "plans.json")
+	s.writeHomes()
+	s.pool = ""
+	for _, test := range []struct {
+		agent, plans string
+		inCash       bool
+	}{
+		{"claude", `{"anthropic": true}`, true},
+		{"claude", `{"claude-code": true}`, false},
+		{"codex", `{}`, false},
+		{"codex", `{"codex": false, "openai": true}`, true},
+	} {
+		s.write(s.config, `{"budget": {"month": 1000}, "plans": `+test.plans+`}`)
+		var report struct{ Policies []struct{ Cash float64 } }
+		s.decode(&report, "eval", "--agent="+test.agent)
+		testkit.Equal(t, test.inCash, report.Policies[0].Cash > 0)
+	}
+}
+
+func TestEvalDoesNotWarmAnotherAgentsCache(t *testing.T) {
+	s := newSandbox(t, "empty.json")
+	s.write(s.config, "{}")
+	log := madeup.NewClaude("c", madeup.Morning).Say("go").Reply("a", costs.Usage{CacheWrite: 100_000})
+	log.Now = log.Now.Add(8 * time.Minute)
+	s.write("c.jsonl", log.Say("on").Reply("b", costs.Usage{CacheWrite: 100_000}).String())
+	var report struct{ Used struct{ Cost float64 } }
+	s.decode(&report, "eval", "c.jsonl")
+	testkit.Near(t, 2*0.625, report.Used.Cost)
 }
 
 // These logs are other people's, and lie beside Pi's. The figures are those of ccusage 20.0.24.

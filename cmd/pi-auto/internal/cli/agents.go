@@ -18,12 +18,14 @@ type agent struct {
 	logDirs func(a *app) ([]string, error)
 	// models are those that it can run. Pi has none here, since its pool is the user's.
 	models func() []model.Model
+	// provider serves those, and plan names the agent's own subscription with it.
+	provider, plan string
 }
 
 var agents = []agent{
-	{session.Format, (*app).piLogDirs, nil},
-	{claude.Format, inHome(claude.LogDirs), claude.Models},
-	{codex.Format, inHome(codex.LogDirs), codex.Models},
+	{session.Format, (*app).piLogDirs, nil, "", ""},
+	{claude.Format, inHome(claude.LogDirs), claude.Models, claude.Provider, claude.Plan},
+	{codex.Format, inHome(codex.LogDirs), codex.Models, codex.Provider, codex.Plan},
 }
 
 func (a *app) piLogDirs() ([]string, error) {

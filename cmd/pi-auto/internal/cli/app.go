@@ -87,16 +87,17 @@ func (a *app) poolOr(assumed func(string) bool, whose string) (workspace.Pool, e
 
 // loadQuietly builds the router on the pool that poolOr gives.
 func (a *app) loadQuietly(assumed func(string) bool, whose string) (*setup, error) {
-	return a.loadOn(func() (workspace.Pool, error) { return a.poolOr(assumed, whose) })
+	return a.loadOn(func(*router.Config) (workspace.Pool, error) { return a.poolOr(assumed, whose) })
 }
 
-func (a *app) loadOn(pool func() (workspace.Pool, error)) (*setup, error) {
+// loadOn builds the router on the pool that prepare returns. prepare may also adjust the config.
+func (a *app) loadOn(prepare func(*router.Config) (workspace.Pool, error)) (*setup, error) {
 	settings, err := a.Settings()
 	if err != nil {
 		return nil, err
 	}
 	s := &setup{files: settings.Files}
-	if s.pool, err = pool(); err != nil {
+	if s.pool, err = prepare(&settings.Config); err != nil {
 		return nil, err
 	}
 	if s.Router, err = router.New(settings.Config, s.pool.Models, settings.Library); err != nil {

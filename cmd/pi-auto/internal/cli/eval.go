@@ -16,7 +16,6 @@ import (
 	"pi-auto/hosts/logs"
 	"pi-auto/internal/sheet"
 	"pi-auto/transcript"
-	"pi-auto/workspace"
 )
 
 type evalFlags struct {
@@ -96,7 +95,7 @@ func (a *app) replay(paths []string, f *evalFlags) error {
 	if err != nil {
 		return err
 	}
-	s, err := a.loadOn(func() (workspace.Pool, error) { return a.poolToReplay(corpus) })
+	s, err := a.loadToReplay(corpus)
 	if err != nil {
 		return err
 	}
@@ -116,6 +115,7 @@ func (a *app) replay(paths []string, f *evalFlags) error {
 		return err
 	}
 	report.Unbilled = slices.ContainsFunc(corpus.Sessions, func(s *transcript.Session) bool { return s.Unbilled })
+	report.WithoutPi = !corpus.Has(onlyPi.String())
 	report.Warnings = append([]string{}, slices.Concat(corpus.Warnings, report.Report.Warnings, s.problems)...)
 	a.warn(report.Warnings...)
 
@@ -145,6 +145,9 @@ func (a *app) subagentsOf(corpus *logs.Corpus) (eval.Subagents, error) {
 		project = ""
 	}
 	policy, _, err := a.SubagentConfig()
+	if !corpus.Has(onlyPi.String()) {
+		return eval.Subagents{Policy: policy}, err
+	}
 	return eval.Subagents{Policy: policy, Defined: a.piFolder.Agents(project)}, err
 }
 

@@ -7,15 +7,11 @@ import (
 	"os"
 	"runtime"
 	"slices"
-	"strings"
 
 	"github.com/dustin/go-humanize/english"
 
 	"pi-auto/hosts/logs"
-	"pi-auto/model"
-	"pi-auto/pi/catalog"
 	"pi-auto/transcript"
-	"pi-auto/workspace"
 )
 
 // readSessions reads the chosen agents' logs at paths, or else in those agents' own folders.
@@ -92,50 +88,4 @@ func (a *app) readToReplay(paths []string, chosen agentChoice) (*logs.Corpus, er
 
 func agentsIn(corpus *logs.Corpus) []agent {
 	return slices.DeleteFunc(slices.Clone(agents), func(agent agent) bool { return !corpus.Has(agent.Agent) })
-}
-
-// poolToReplay returns the pool that --models names, or else what the agents of the corpus can run.
-func (a *app) poolToReplay(corpus *logs.Corpus) (pool workspace.Pool, err error) {
-	if a.modelsPath != "" {
-		return a.Pool(a.modelsPath, nil)
-	}
-	present := agentsIn(corpus)
-	for _, agent := range present {
-		recorded := corpus.Models(agent.Agent)
-		if agent.models == nil {
-			providers := providersOf(recorded)
-			pool, err = a.poolOr(func(provider string) bool { return providers[provider] }, "the recorded providers'")
-			if err != nil {
-				return pool, err
-			}
-			continue
-		}
-		a.say(fmt.Sprintf("note: the pool is assumed to have the models that %s can run; give --models", agent.Title))
-		pool.Models = appendNew(pool.Models, agent.models())
-		// A model that has left the agent's list was still a choice then.
-		pool.Models = appendNew(pool.Models, slices.DeleteFunc(
-			catalog.Models(catalog.IsMaker), func(m model.Model) bool { return !recorded[m.Key()] }))
-	}
-	if len(present) > 1 {
-		a.say("note: all these agents' sessions are replayed on one pool; give --agent to replay one alone")
-	}
-	return pool, nil
-}
-
-func providersOf(models map[string]bool) map[string]bool {
-	providers := map[string]bool{}
-	for key := range models {
-		provider, _, _ := strings.Cut(key, "/")
-		providers[provider] = true
-	}
-	return providers
-}
-
-func appendNew(pool, more []model.Model) []model.Model {
-	for _, m := range more {
-		if !slices.ContainsFunc(pool, func(have model.Model) bool { return have.ID == m.ID && have.Provider == m.Provider }) {
-			pool = append(pool, m)
-		}
-	}
-	return pool
 }

@@ -63,6 +63,10 @@ func addTrade(page *Page, r *Replay) {
 	if cost == lower && 2*r.Recorded.Unpriced > r.Requests {
 		page.Line("Under a subscription, the saving is in quota and not in money.")
 	}
+	if r.WithoutPi {
+		page.Line("`pi-auto route PROMPT` names the model to start another agent on.")
+		return
+	}
 	page.Line(howToStart)
 }
 
