@@ -32,7 +32,7 @@ var Format = &logs.Format{
 		return has["type"] && (has["sessionId"] || has["parentUuid"] || has["leafUuid"]) ||
 			line.Type == "file-history-snapshot"
 	},
-	NewParser: func() logs.Parser { return &parser{} },
+	NewParser: func(sumsOnly bool) logs.Parser { return &parser{entry: entry{sumsOnly: sumsOnly}} },
 	Join:      join,
 }
 

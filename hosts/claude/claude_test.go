@@ -22,6 +22,10 @@ type object = madeup.Object
 
 func newLog() *madeup.Claude { return madeup.NewClaude("s", madeup.Morning) }
 
+func newReader() *logs.Reader {
+	return &logs.Reader{Options: logs.Options{Formats: []*logs.Format{Format}}}
+}
+
 func used(input, output int) costs.Usage { return costs.Usage{Input: input, Output: output} }
 
 func readOne(t *testing.T, log any) *transcript.Session {
@@ -173,7 +177,7 @@ func BenchmarkRead(b *testing.B) {
 		log.Reply(fmt.Sprint(i), used(i, 1), callTo("Read", "r")).Say([]object{{"type": "tool_result", "content": output}})
 	}
 	b.SetBytes(int64(log.Len()))
-	reader := logs.Reader{Formats: []*logs.Format{Format}}
+	reader := newReader()
 	for b.Loop() {
 		_, err := reader.Read("s.jsonl", bytes.NewReader(log.Bytes()))
 		testkit.Check(b, err)
@@ -187,7 +191,7 @@ func FuzzAnyLineIsReadOrSkipped(f *testing.F) {
 	f.Add(`{"type":"progress","data":{"message":{"type":"assistant","message":{"usage":{"input_tokens":1e99}}}}}`)
 	f.Fuzz(func(t *testing.T, line string) {
 		text := newLog().Say("one").Reply("first", used(1, 1)).String() + line + "\n" + newLog().Reply("last", used(1, 1)).String()
-		file, err := (&logs.Reader{Formats: []*logs.Format{Format}}).Read("s.jsonl", strings.NewReader(text))
+		file, err := newReader().Read("s.jsonl", strings.NewReader(text))
 		testkit.Check(t, err)
 		testkit.Equal(t, true, len(join([]*logs.File{file})[0].Replies) >= 2)
 	})

@@ -11,6 +11,9 @@ type text = jsonscan.Text
 
 // An entry is what is needed of one line. Its texts point into the line.
 type entry struct {
+	// sumsOnly leaves out what was said. It outlasts the line.
+	sumsOnly bool
+
 	kind, subtype, uuid, parent, timestamp text
 	session, cwd, effort                   text
 	// root is set if the entry says that it has no parent.
@@ -52,7 +55,7 @@ type result struct {
 
 // read fills the entry from a line, reusing its storage, and reports whether the line is whole.
 func (e *entry) read(line []byte) bool {
-	*e = entry{texts: e.texts[:0], calls: e.calls[:0], results: e.results[:0]}
+	*e = entry{sumsOnly: e.sumsOnly, texts: e.texts[:0], calls: e.calls[:0], results: e.results[:0]}
 	c := jsonscan.Over(line)
 	for key := range c.Fields() {
 		switch string(key) {
@@ -147,6 +150,9 @@ func (e *entry) readContent(c *jsonscan.Cursor, inResult bool) {
 }
 
 func (e *entry) addText(said text, inResult bool) {
+	if e.sumsOnly {
+		return
+	}
 	if e.size.Chars += logs.Chars(said); !inResult && len(e.texts) < mostBlocks {
 		e.texts = append(e.texts, said)
 	}

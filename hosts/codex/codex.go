@@ -32,7 +32,7 @@ var Format = &logs.Format{
 			return !has["type"] && has["id"] && has["timestamp"] && has["instructions"]
 		}
 	},
-	NewParser: func() logs.Parser { return &parser{} },
+	NewParser: func(sumsOnly bool) logs.Parser { return &parser{entry: entry{sumsOnly: sumsOnly}} },
 	Join:      join,
 }
 

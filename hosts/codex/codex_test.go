@@ -27,6 +27,10 @@ func later(id string, header object) *madeup.Codex {
 	return madeup.NewCodex(id, madeup.Morning.Add(time.Hour), header)
 }
 
+func newReader() *logs.Reader {
+	return &logs.Reader{Options: logs.Options{Formats: []*logs.Format{Format}}}
+}
+
 func used(input, output int) costs.Usage { return costs.Usage{Input: input, Output: output} }
 
 func readOne(t *testing.T, log any) *transcript.Session {
@@ -180,7 +184,7 @@ func BenchmarkRead(b *testing.B) {
 		log.Call("exec", strings.Repeat("\tif err := step(\"made up\"); err != nil {\n", 150)).Count(used(1+i, 1))
 	}
 	b.SetBytes(int64(log.Len()))
-	reader := logs.Reader{Formats: []*logs.Format{Format}}
+	reader := newReader()
 	for b.Loop() {
 		_, err := reader.Read("s.jsonl", bytes.NewReader(log.Bytes()))
 		testkit.Check(b, err)
@@ -195,7 +199,7 @@ func FuzzAnyLineIsReadOrSkipped(f *testing.F) {
 	f.Fuzz(func(t *testing.T, line string) {
 		log := newLog().Record("first", used(1, 1)).Say("on")
 		log.WriteString(line + "\n")
-		file, err := (&logs.Reader{Formats: []*logs.Format{Format}}).Read("s.jsonl", log.Record("last", used(1, 1)))
+		file, err := newReader().Read("s.jsonl", log.Record("last", used(1, 1)))
 		testkit.Check(t, err)
 		testkit.Equal(t, true, len(join([]*logs.File{file})[0].Replies) >= 2)
 	})

@@ -11,6 +11,9 @@ type text = jsonscan.Text
 
 // An entry is what is needed of one line, whatever its type. Its texts point into the line.
 type entry struct {
+	// sumsOnly leaves out what was said. It outlasts the line.
+	sumsOnly bool
+
 	kind, timestamp text
 	ordinal         int
 	// payload is the payload as it is written, and event is its own type.
@@ -45,7 +48,7 @@ func (t tokens) usage() costs.Usage {
 
 // read fills the entry from a line, and reports whether the line is whole.
 func (e *entry) read(line []byte) bool {
-	*e = entry{}
+	*e = entry{sumsOnly: e.sumsOnly}
 	c := jsonscan.Over(line)
 	for key := range c.Fields() {
 		switch string(key) {
@@ -114,6 +117,10 @@ func (e *entry) readSetting(c *jsonscan.Cursor, key []byte) {
 
 // readContent takes a string or a list of parts.
 func (e *entry) readContent(c *jsonscan.Cursor) {
+	// A reply's size is known from its tokens.
+	if e.sumsOnly || e.role.Is("assistant") || e.kind.Is("event_msg") && e.event.Is("agent_message") {
+		return
+	}
 	if c.Peek() == '"' {
 		e.addText(c.Text())
 		return

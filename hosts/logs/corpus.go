@@ -29,7 +29,7 @@ func (e *NoSessions) Error() string {
 
 // ReadAll reads, in parallel, the sessions in the files and folders at paths, with their subagents' runs.
 // It calls advance, unless that is nil, after each file.
-func ReadAll(paths []string, formats []*Format, advance func(total int)) (*Corpus, error) {
+func ReadAll(paths []string, options Options, advance func(total int)) (*Corpus, error) {
 	found, warnings, err := Find(paths)
 	if err != nil {
 		return nil, err
@@ -42,7 +42,7 @@ func ReadAll(paths []string, formats []*Format, advance func(total int)) (*Corpu
 	}
 	read, failures := make([]*File, len(found)), make([]error, len(found))
 	parallel.Each(len(found), func(reader *Reader, i int) {
-		reader.Formats = formats
+		reader.Options = options
 		if read[i], failures[i] = reader.ReadFile(found[i]); advance != nil {
 			advance(len(found))
 		}
@@ -66,7 +66,7 @@ func ReadAll(paths []string, formats []*Format, advance func(total int)) (*Corpu
 	if len(byAgent) == 0 {
 		return nil, &NoSessions{paths, corpus.Warnings}
 	}
-	for _, format := range formats {
+	for _, format := range options.Formats {
 		files := byAgent[format.Agent]
 		slices.SortFunc(files, func(a, b *File) int { return byAge(&a.Session, &b.Session) })
 		corpus.Sessions = append(corpus.Sessions, format.Join(files)...)

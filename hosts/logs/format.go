@@ -19,7 +19,7 @@ type Format struct {
 	Agent, Title string
 	// Recognises reports whether a line shows the log to be the agent's.
 	Recognises func(line *Outline) bool
-	NewParser  func() Parser
+	NewParser  func(sumsOnly bool) Parser
 	// Join takes the agent's files, oldest first. It returns their sessions, each with its runs.
 	Join func(files []*File) []*transcript.Session
 	// Strict refuses a log that passes a limit. Otherwise only the part beyond the limit is left out.

@@ -21,10 +21,17 @@ const (
 	linesToRecognise = 100
 )
 
-// A Reader reads logs one after another, reusing its memory.
-type Reader struct {
+// Options say how to read.
+type Options struct {
 	// Formats are those that a log may be in.
 	Formats []*Format
+	// SumsOnly lets parsers leave out the text and sizes of messages, which only a replay needs.
+	SumsOnly bool
+}
+
+// A Reader reads logs one after another, reusing its memory.
+type Reader struct {
+	Options
 
 	parsers  map[*Format]Parser
 	unpacker unpacker
@@ -142,7 +149,7 @@ func (r *Reader) recognise(log *reading, line []byte) error {
 	for _, format := range r.Formats {
 		if format.Recognises(&outline) {
 			if r.parsers[format] == nil {
-				r.parsers[format] = format.NewParser()
+				r.parsers[format] = format.NewParser(r.SumsOnly)
 			}
 			log.format, log.parser, log.splitter.skips = format, r.parsers[format], !format.Strict
 			log.IsSession, log.Agent = true, format.Agent

@@ -30,10 +30,10 @@ func read(t *testing.T, input io.Reader) (numbers []int32, warnings []string) {
 	t.Helper()
 	var parser numberer
 	format := &Format{
-		Title: "Made-up", NewParser: func() Parser { return &parser },
+		Title: "Made-up", NewParser: func(bool) Parser { return &parser },
 		Recognises: func(line *Outline) bool { return line.Type == "ours" },
 	}
-	file, err := (&Reader{Formats: []*Format{format}}).Read("s", input)
+	file, err := (&Reader{Options: Options{Formats: []*Format{format}}}).Read("s", input)
 	testkit.Check(t, err)
 	return parser.numbers, file.Warnings
 }

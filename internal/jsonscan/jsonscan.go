@@ -8,10 +8,11 @@ package jsonscan
 
 import (
 	"bytes"
-	"encoding/json"
 	"iter"
 	"math"
 	"strconv"
+
+	json "github.com/goccy/go-json"
 )
 
 // A Cursor is a place in some JSON.

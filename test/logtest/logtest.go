@@ -16,15 +16,20 @@ import (
 // Files holds each file's text by its path.
 type Files map[string]any
 
-// Read writes the files to a new folder, and reads that.
+// Read writes the files to a new folder, and reads that. Reading it for its sums alone must give the same sums.
 func Read(t *testing.T, format *logs.Format, files Files) *logs.Corpus {
 	t.Helper()
 	dir := t.TempDir()
 	for name, text := range files {
 		testkit.Write(t, filepath.Join(dir, name), fmt.Sprint(text))
 	}
-	corpus, err := logs.ReadAll([]string{dir}, []*logs.Format{format}, nil)
-	testkit.Check(t, err)
+	read := func(sumsOnly bool) *logs.Corpus {
+		corpus, err := logs.ReadAll([]string{dir}, logs.Options{Formats: []*logs.Format{format}, SumsOnly: sumsOnly}, nil)
+		testkit.Check(t, err)
+		return corpus
+	}
+	corpus := read(false)
+	testkit.Equal(t, Spent(t, corpus), Spent(t, read(true)))
 	return corpus
 }
 

@@ -15,7 +15,7 @@ var Format = &logs.Format{
 		// If the header itself is torn, what follows it still counts.
 		return line.Type == "session" || line.AfterTorn && (line.Has["parentId"] || line.Type == "message")
 	},
-	NewParser: func() logs.Parser { return &parser{} },
+	NewParser: func(bool) logs.Parser { return &parser{} },
 	Join:      join,
 }
 
@@ -24,7 +24,7 @@ type File = logs.File
 
 // ReadAll reads Pi's sessions in the files and folders at paths, with their subagents' runs.
 func ReadAll(paths []string) (*logs.Corpus, error) {
-	return logs.ReadAll(paths, []*logs.Format{Format}, nil)
+	return logs.ReadAll(paths, logs.Options{Formats: []*logs.Format{Format}}, nil)
 }
 
 // A Reader reads single sessions, and keeps the last one's prompt. The zero value is ready.
@@ -36,7 +36,7 @@ type Reader struct {
 func (r *Reader) ready() *logs.Reader {
 	if r.logs.Formats == nil {
 		own := *Format
-		own.NewParser = func() logs.Parser { return &r.parser }
+		own.NewParser = func(bool) logs.Parser { return &r.parser }
 		r.logs.Formats = []*logs.Format{&own}
 	}
 	return &r.logs

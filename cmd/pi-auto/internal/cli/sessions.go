@@ -15,21 +15,20 @@ import (
 )
 
 // readSessions reads the chosen agents' logs at paths, or else in those agents' own folders.
-func (a *app) readSessions(paths []string, chosen agentChoice) (corpus *logs.Corpus, err error) {
+func (a *app) readSessions(paths []string, chosen agentChoice, how logs.Options) (corpus *logs.Corpus, err error) {
 	if len(paths) == 0 {
 		if paths, err = a.ownLogDirs(chosen); err != nil {
 			return nil, err
 		}
 	}
 	// Every format is known, so that another agent's log is not reported as nobody's.
-	var formats []*logs.Format
 	for _, agent := range agents {
-		formats = append(formats, agent.Format)
+		how.Formats = append(how.Formats, agent.Format)
 	}
 	// Reading makes much garbage and keeps little, so the collector would run all
 	// the time. This untouched block, which takes no memory, spaces its runs out.
 	defer runtime.KeepAlive(make([]byte, 8<<20))
-	if corpus, err = logs.ReadAll(paths, formats, a.progressBar("Reading")); err != nil || chosen == everyAgent {
+	if corpus, err = logs.ReadAll(paths, how, a.progressBar("Reading")); err != nil || chosen == everyAgent {
 		return corpus, err
 	}
 	unwanted := func(s *transcript.Session) bool { return s.Agent != chosen.String() }
@@ -67,13 +66,13 @@ func foundNone(err error) bool {
 // readToReplay is readSessions, except that Pi's own folder goes before the others': a replay has one pool.
 func (a *app) readToReplay(paths []string, chosen agentChoice) (*logs.Corpus, error) {
 	if len(paths) > 0 || chosen != everyAgent {
-		return a.readSessions(paths, chosen)
+		return a.readSessions(paths, chosen, logs.Options{})
 	}
-	corpus, err := a.readSessions(nil, onlyPi)
+	corpus, err := a.readSessions(nil, onlyPi, logs.Options{})
 	if !foundNone(err) {
 		return corpus, err
 	}
-	if corpus, err = a.readSessions(nil, everyAgent); err != nil {
+	if corpus, err = a.readSessions(nil, everyAgent, logs.Options{}); err != nil {
 		return nil, err
 	}
 	var titles []string

@@ -61,7 +61,7 @@ func (a *app) showSpend(paths []string, f *spendFlags) (err error) {
 		return err
 	}
 	options.IsPlan = planTest(r.Config.Plans, a.Funds(&r.Config.Settings, now))
-	corpus, err := a.readSessions(paths, f.agent)
+	corpus, err := a.readSessions(paths, f.agent, logs.Options{SumsOnly: true})
 	if none, empty := errors.AsType[*logs.NoSessions](err); empty && len(paths) == 0 {
 		a.say("note: " + none.Error())
 		corpus = &logs.Corpus{}
