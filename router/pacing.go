@@ -96,8 +96,9 @@ func (n *Need) outlay(point *Point) float64 {
 
 // leavesPlan reports whether the pick off the plans is the better one, at that outlay for a task.
 func (r *Router) leavesPlan(need *Need, goal Goal, onPlan, other *Point, outlay float64) bool {
-	if goal.pinned && onPlan.Mode < goal.Mode && other.Mode > onPlan.Mode {
-		return true
+	// A pin is obeyed as far as either side can, whatever that costs.
+	if reached, otherwise := min(onPlan.Mode, goal.Mode), min(other.Mode, goal.Mode); goal.pinned && reached != otherwise {
+		return otherwise > reached
 	}
 	worth := r.worth[goal.Mode]
 	if goal.Kind == BestValue || goal.Kind == Cheapest {

@@ -74,6 +74,14 @@ func TestWorkGoesToPlansWithRoomThenDownOrToCash(t *testing.T) {
 	}
 }
 
+func TestAPinIsObeyedOnAPlanThatIsAheadOfPace(t *testing.T) {
+	request := fundedTurn(plan("orbit", 0.9, 0.9))
+	request.Pin = "@ultra"
+	testkit.Equal(t, "orbit/top", pickOf(t, routertest.MadeUp(t), request))
+	request.Funds.Plans = []funds.Plan{plan("acme", 0, 1)}
+	testkit.Equal(t, "orbit/top", pickOf(t, routertest.MadeUp(t), request))
+}
+
 func TestMoreRoomElsewhereIsNoReasonToLeaveAWarmCache(t *testing.T) {
 	request := fundedTurn(plan("one", 0.4, 0.5), plan("two", 0, 0.5))
 	request.History.AddResponse(difficulty.Content{}, 50_000, 400)
@@ -115,7 +123,7 @@ func TestOnceABudgetIsSpentNoDecisionIsCash(t *testing.T) {
 		request.Funds.Budgets = []funds.Budget{{Period: funds.Week, Limit: 10, Spent: 10}}
 		reasons := []router.Reason{router.UserTurn, router.Continuation, router.Retry, router.Direct}
 		request.Reason = rapid.SampledFrom(reasons).Draw(t, "reason")
-		request.Pin = rapid.SampledFrom([]difficulty.Pin{"", "ultra", "low"}).Draw(t, "pin")
+		request.Pin = rapid.SampledFrom([]difficulty.Pin{"", "@ultra", "@low"}).Draw(t, "pin")
 		request.Hold.Model = rapid.SampledFrom([]string{"", some.Key()}).Draw(t, "hold")
 		request.State = router.State{Turn: 1, Model: some.Key()}
 		request.Previous = router.Previous{Model: some.Key(), Cache: costs.Cache{Tokens: 1, At: request.Now.UnixMilli()}}
