@@ -39,13 +39,23 @@ func (u Usage) KeptLong() Usage {
 const (
 	RequestsPerTurn  = 10
 	outputPerRequest = 400
+	// growthPerRequest is that of contexts under 20,000 tokens. In larger ones it is less, and matters less.
+	growthPerRequest = 3000
 )
 
-// Turn returns the expected dollars for a turn whose first request finds hit tokens cached.
-func (p *Prices) Turn(prompt, hit int) float64 {
-	first, later := Cached(prompt, hit, outputPerRequest), Cached(prompt, prompt, outputPerRequest)
+// Turn returns the expected dollars for a turn whose first request finds hit tokens cached, and whose context
+// stays as it is.
+func (p *Prices) Turn(prompt, hit int) float64 { return p.turn(prompt, hit, 0) }
+
+// GrowingTurn is Turn with the tokens that its tools bring in. They are most of the bill while a context is small.
+func (p *Prices) GrowingTurn(prompt, hit int) float64 { return p.turn(prompt, hit, growthPerRequest) }
+
+func (p *Prices) turn(prompt, hit, growth int) float64 {
+	// The later requests average out at the middle one.
+	middle := prompt + RequestsPerTurn/2*growth
+	first, later := Cached(prompt, hit, outputPerRequest), Cached(middle, middle-growth, outputPerRequest)
 	if p.LongWrites {
-		first = first.KeptLong()
+		first, later = first.KeptLong(), later.KeptLong()
 	}
 	return p.Request(first) + (RequestsPerTurn-1)*p.Request(later)
 }

@@ -57,10 +57,11 @@ func (r *Router) offer(request *Request, need *Need, route, warm Route, mode fro
 	if !route.Priced || !prices.Listed() {
 		prices = &typicalPrices
 	}
+	share := prices.GrowingTurn(need.ContextTokens, hit) / prices.Task()
 	return Offer{
 		Route:   route,
 		Benefit: frontier.Estimate(route.Quality, turnShare) / 100 * r.worth[mode] * turnShare,
-		Bill:    route.Cost(need.Now) * need.scarcity(route.Endpoint) * prices.Turn(need.ContextTokens, hit) / prices.Task(),
+		Bill:    route.Cost(need.Now) * need.scarcity(route.Endpoint) * share,
 	}
 }
 

@@ -24,10 +24,10 @@ func shop(t *testing.T, provider string, layers ...string) *router.Router {
 	return routertest.New(t, catalog.Models(func(name string) bool { return name == provider }), layers...)
 }
 
-// At $20 a solved task, sol's 6.4 points over terra are worth its $0.68 only while the context is small.
+// At $50 a solved task, sol's 6.4 points over terra are worth its $0.68 only while the context is small.
 func TestAHigherModeMovesUpOnlyWhenTheGainCoversTheBill(t *testing.T) {
 	r := shop(t, "openai", `{"capabilitySource": "ramp-v1"}`)
-	for tokens, want := range map[int]string{10_000: "openai/gpt-5.6-sol", 200_000: "openai/gpt-5.6-terra"} {
+	for tokens, want := range map[int]string{40_000: "openai/gpt-5.6-sol", 60_000: "openai/gpt-5.6-terra", 200_000: "openai/gpt-5.6-terra"} {
 		c := talk(t, r)
 		c.History.SetToolResults(8)
 		c.History.SetContextTokens(tokens)

@@ -135,9 +135,10 @@ func TestGoldenOutcomes(t *testing.T) {
 func TestGoldenValue(t *testing.T) {
 	s := newSandbox(t, "by-signals.json")
 	s.config = "value.json"
-	s.write(s.config, `{"capabilitySource": "made-up"}`)
+	s.write(s.config, `{"capabilitySource": "made-up", "worth": {"ultra": 80}}`)
 	long := strings.Repeat("x", 1200)
 	s.shows("value-explain.txt", "route", "hi", "--explain")
 	s.shows("value-moves.txt", "route", long, "--tool-results=8", "--context-tokens=30000", "--explain")
+	testkit.Mentions(t, s.succeed("route", long, "--tool-results=8", "--context-tokens=30000"), "orbit/big")
 	s.shows("value-stays.txt", "route", long, "--tool-results=8", "--context-tokens=150000", "--explain")
 }
