@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { copyFileSync, rmSync } from "node:fs";
 import { test } from "node:test";
+import { hangablePi } from "./hang.js";
 import { BINARY, Home, LONG } from "./home.js";
 import { until } from "./pi.js";
 
@@ -12,13 +13,12 @@ function running(pid) {
 
 test("killing the child, or its hanging, loses no turn", async (t) => {
 	const home = await Home.create(t, { config: { cacheAware: false } });
-	const pi = await home.pi();
+	const { pi, hang } = await hangablePi(home);
 	await pi.prompt("hello");
 	process.kill(pi.servers()[0], "SIGKILL");
 	await pi.prompt(LONG);
 	assert.match(pi.notices(), /was restarted/);
-	const [hung] = pi.servers();
-	process.kill(hung, "SIGSTOP");
+	const hung = hang();
 	await pi.prompt("x".repeat(130));
 	assert.match(pi.notices(), /did not answer; this request stays on acme\/mid/);
 	await pi.prompt("x".repeat(130));
