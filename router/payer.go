@@ -72,7 +72,7 @@ const (
 	slack = 1.15
 	// steepness raises a plan's pace to a price. One step down a maker's frontier saves little for what it loses,
 	// so at the bare pace work would move only once the window was all but spent.
-	steepness = 4
+	steepness = 3
 )
 
 // scarcity is how much dearer than its price an endpoint counts, for a plan ahead of pace or a budget near its end.
