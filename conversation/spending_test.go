@@ -97,7 +97,8 @@ func TestASpentBudgetStopsOnlyCash(t *testing.T) {
 
 func TestCashIsCountedAtTheUsersOwnPrices(t *testing.T) {
 	p := newPayer(t, `"log": false`)
-	testkit.Write(t, p.Workspace.WritablePath(), `{"budget": {"session": 9}, "modelOverrides": {"orbit/*": {"costCoef": 0.5}}}`)
+	const config = `{"budget": {"session": 9}, "modelOverrides": {"orbit/*": {"costCoef": 0.5}}}`
+	testkit.Write(t, p.Workspace.WritablePath(), config)
 	p.spend(top, 4)
 	testkit.Equal(t, 2.0, p.beside("a").funds().Budgets[0].Spent)
 	testkit.Equal(t, 0.0, p.beside("b").funds().Budgets[0].Spent)

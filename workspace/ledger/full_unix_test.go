@@ -17,7 +17,8 @@ func TestAFullDiskLosesNothing(t *testing.T) {
 
 	var usual syscall.Rlimit
 	testkit.Check(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &usual))
-	testkit.Check(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: uint64(len(before) + 9), Max: usual.Max}))
+	full := syscall.Rlimit{Cur: uint64(len(before) + 9), Max: usual.Max}
+	testkit.Check(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &full))
 	refused := l.Charge(Entry{At: noon, Cash: 2})
 	other := At(l.path)
 	other.Prepare(noon)
