@@ -51,15 +51,27 @@ func TestEachRetryTakesAModelOfAnotherRow(t *testing.T) {
 }
 
 func TestWithOneModelARetryRaisesTheEffort(t *testing.T) {
-	for prompt, config := range map[string]string{"go": `{"modelFilter": {"include": ["mid"]}}`, "@model:acme/mid go": `{}`} {
+	configs := map[string]string{"go": `{"modelFilter": {"include": ["mid"]}}`, "@model:acme/mid go": `{}`}
+	for prompt, config := range configs {
 		c := talk(t, routertest.MadeUp(t, config))
 		c.say(prompt)
 		testkit.Equal(t, "acme/mid:high", c.reject())
 		c.answer(100, 0).decide(router.Continuation)
 		testkit.Equal(t, "acme/mid:high", c.last.String())
-		c.Rejected, c.Request.Reason = append(c.Rejected, transcript.Try{Model: "acme/mid", Level: model.High}), router.UserTurn
+		c.Rejected = append(c.Rejected, transcript.Try{Model: "acme/mid", Level: model.High})
+		c.Request.Reason = router.UserTurn
 		_, err := c.Decide(&c.Request)
 		testkit.Fails(t, err, "acme/mid", "effort")
+	}
+}
+
+func TestARetryPassesOverAModelThatHasNoHigherEffort(t *testing.T) {
+	c := talk(t, routertest.MadeUp(t, `{"modelFilter": {"include": ["mid", "big"]}}`))
+	for best, want := range map[string]string{"acme/mid": "orbit/big:high", "orbit/big": "acme/mid:high"} {
+		c.Rejected = []transcript.Try{{Model: "acme/mid", Level: model.Medium}, {Model: "orbit/big", Level: model.Medium}}
+		c.Rejected = append(c.Rejected, transcript.Try{Model: best, Level: model.High})
+		c.say("again")
+		testkit.Equal(t, want, c.last.String())
 	}
 }
 
@@ -81,4 +93,55 @@ func TestATurnIsHandedDownOnceAfterItsFirstEdit(t *testing.T) {
 	// At four fifths of the price, writing the cache again costs more than it saves.
 	testkit.Equal(t, never, run("go", `{"modelFilter": {"exclude": ["haiku"]},
 		"modelOverrides": {"claude-sonnet-5-5": {"costCoef": 3.4}, "claude-sonnet-5-6": {"costCoef": 3.4}}}`, 1))
+}
+
+// afterAnEdit makes some more requests of a turn that has edited a file, and returns the last one's model.
+func (c *conversation) afterAnEdit(requests int) (pick string) {
+	for range requests {
+		c.answer(50_000, 0).History.Turn.Edited = true
+		pick = c.decide(router.Continuation)
+	}
+	return strings.Split(pick, "-")[1]
+}
+
+func TestATurnIsHandedDownAfterFourRequestsUnlessToldOtherwise(t *testing.T) {
+	c := talk(t, shop(t, "anthropic", `{"handDown": {}}`))
+	c.say("go")
+	testkit.Equal(t, "opus", c.afterAnEdit(3))
+	testkit.Equal(t, "haiku", c.afterAnEdit(1))
+}
+
+func TestAHeldOrRetriedTurnIsNotHandedDown(t *testing.T) {
+	r := shop(t, "anthropic", `{"handDown": {}}`)
+	for _, hold := range []difficulty.Hold{{Pin: "@high"}, {Level: model.High}} {
+		c := talk(t, r)
+		c.Hold = hold
+		c.say("go")
+		testkit.Equal(t, "opus", c.afterAnEdit(5))
+	}
+	c := talk(t, r)
+	c.say("@low go")
+	c.reject()
+	testkit.Equal(t, "opus", c.afterAnEdit(5))
+}
+
+func TestATurnIsNotHandedDownWhereEscalationWouldTakeItBack(t *testing.T) {
+	c := talk(t, shop(t, "anthropic", `{"handDown": {}, "escalation": {"afterRequests": 2, "mode": "medium"}}`))
+	c.say("go")
+	testkit.Equal(t, "opus", c.afterAnEdit(4))
+}
+
+func TestATurnIsNotHandedDownToACoolingModel(t *testing.T) {
+	c := talk(t, shop(t, "anthropic", `{"handDown": {}}`))
+	c.say("go")
+	testkit.Equal(t, "opus", c.fail("anthropic/claude-haiku-5-5", 429).afterAnEdit(4))
+}
+
+func TestATurnIsNotHandedDownTwice(t *testing.T) {
+	// So cheap that a second move would pay for its cache write.
+	c := talk(t, shop(t, "anthropic", `{"handDown": {}, "modelOverrides": {"claude-haiku-5-5": {"costCoef": 0.1}}}`))
+	c.say("go")
+	testkit.Equal(t, "sonnet", c.fail("anthropic/claude-haiku-5-5", 404).afterAnEdit(4))
+	c.Cooldowns = nil
+	testkit.Equal(t, "sonnet", c.afterAnEdit(1))
 }

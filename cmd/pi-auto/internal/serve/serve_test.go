@@ -20,10 +20,9 @@ func exchange(t *testing.T, lines string) []string {
 	opening, err := json.Marshal(madeup.Object{"v": 2, "method": "check", "open": madeup.Object{"models": madeup.Pool()}})
 	testkit.Check(t, err)
 	var output bytes.Buffer
-	testkit.Check(
-		t,
-		Run(strings.NewReader(string(opening)+"\n"+lines), &output, w, func() time.Time { return madeup.Morning }),
-	)
+	input := strings.NewReader(string(opening) + "\n" + lines)
+	clock := func() time.Time { return madeup.Morning }
+	testkit.Check(t, Run(input, &output, w, clock))
 	return strings.Split(strings.TrimSpace(output.String()), "\n")[1:]
 }
 
@@ -47,7 +46,7 @@ var requests = map[string]string{
 	`{"v":2,"method":"resolve","params":{"hint":"ultra",` +
 		`"config":{"log":1}}}`: "cfg:1: log",
 	`{"v":2,"method":"answer","params":{"model":"a/b",` +
-		`"status":429}}`: `"result":{}`,
+		`"status":429}}`: `"result":{"text":""}`,
 	`{"v":2,"method":"status"}`: "none yet",
 	`{"v":2,"method":"subagent","params":{"agent":{"name":"oracle"},` +
 		`"ceiling":"low"}}`: `"model":"orbit/top","thinkingLevel":"low"`,
