@@ -95,7 +95,7 @@ func (c *Conversation) Charge(q *Receipt) error {
 	if err := c.Workspace.Ledger().Charge(entry); err != nil {
 		c.NoticeOnce("a charge is not yet recorded, and is lost if this session ends first: " + err.Error())
 	} else if q.Heard && entry.Cash > 0 {
-		c.warnOfBudgets(&r.Config.Settings)
+		c.warnOfBudgets(&r.Config.Settings, entry.Cash)
 	}
 	return nil
 }
@@ -124,7 +124,8 @@ func (c *Conversation) payee(m *model.Model) (*router.Router, *router.Endpoint, 
 }
 
 // warnOfBudgets tells the user of each budget that nears its end, unless some process has done so in this period.
-func (c *Conversation) warnOfBudgets(settings *funds.Settings) {
+// It also tells of one that the latest charge has used up, as work may now move to a weaker model.
+func (c *Conversation) warnOfBudgets(settings *funds.Settings, charged float64) {
 	store, session := c.Workspace.Ledger(), c.Workspace.Session
 	book, err := store.Read()
 	if err != nil {
@@ -136,14 +137,15 @@ func (c *Conversation) warnOfBudgets(settings *funds.Settings) {
 			continue
 		}
 		budget := book.Budget(period, limit, session, c.Now)
-		if !budget.Warns() || book.Warned(period, session, c.Now) {
+		before := funds.Budget{Limit: budget.Limit, Spent: budget.Spent - charged}
+		switch {
+		case budget.Used() >= 1 && before.Used() < 1:
+			c.notice(standing(budget) + "; no more cash is spent, unless you run /auto allow USD")
+		case budget.Used() < 1 && budget.Warns() && !book.Warned(period, session, c.Now):
+			c.notice(standing(budget) + "; cash now counts as dearer, and stops at the limit")
+		default:
 			continue
 		}
-		outlook := "cash now counts as dearer, and stops at the limit"
-		if budget.Used() >= 1 {
-			outlook = "no more cash is spent, unless you run /auto allow USD"
-		}
-		c.notice(fmt.Sprintf("%s; %s", standing(budget), outlook))
 		// At worst the user is told again.
 		_ = store.Add(ledger.Entry{At: c.Now, Session: session, Warned: period.String()})
 	}

@@ -128,8 +128,9 @@ func TestTheWarningComesOnceInEachPeriod(t *testing.T) {
 	testkit.Equal(t, "", p.spend(top, 7.9))
 	testkit.Mentions(t, p.spend(top, 0.1), "$8.00 of the day's $10.00 is spent")
 	testkit.Equal(t, "", p.spend(top, 0.1)+p.beside("b").spend(top, 0.1))
+	testkit.Mentions(t, p.spend(top, 2), "$10.20 of the day's $10.00 is spent; no more cash")
 	p.Now = p.Now.Add(24 * time.Hour)
-	testkit.Mentions(t, p.spend(top, 11), "$11.00 of the day's $10.00 is spent; no more cash")
+	testkit.Mentions(t, p.spend(top, 9), "$9.00 of the day's $10.00 is spent")
 }
 
 func TestAllowAddsForOneSession(t *testing.T) {

@@ -126,8 +126,7 @@ test("the session's budget, its warning and /auto allow survive a resume", async
 	home.mock.reply = reading(9);
 	const first = await home.pi(TOP);
 	await first.prompt("hi");
-	assert.equal(first.notices().match(/of the session's/g).length, 1);
-	assert.match(first.notices(), /\$4.00 of the session's \$5.00 is spent/);
+	assert.deepEqual(first.notices().match(/\S+(?= of the session's \$5.00 is spent)/g), ["$4.00", "$5.00"]);
 	assert.match(await first.command("/auto allow lots"), /takes dollars.*not "lots"/);
 	await first.command("/auto acme/mid");
 	assert.match(await first.command("/auto allow 2"), /\$5.00 of the session's \$7.00/);
@@ -137,7 +136,7 @@ test("the session's budget, its warning and /auto allow survive a resume", async
 	const resumed = await home.pi(["--continue"]);
 	assert.match((await resumed.prompt("go on")).errorMessage, /\$7.00 of \$7.00/);
 	assert.deepEqual(home.mock.take(), ["acme/mid", "acme/mid"]);
-	assert.doesNotMatch(resumed.notices(), /of the session's/);
+	assert.doesNotMatch(resumed.notices(), /dearer/);
 	await resumed.send("new_session");
 	await resumed.prompt("afresh");
 	assert.equal(home.mock.take().length, 5);
