@@ -22,7 +22,8 @@ func (s *sandbox) writeHomes() {
 	s.write("agent/sessions/p.jsonl", pi.Reply(costs.Usage{Input: 100_000, Output: 800}).String())
 	claude := madeup.NewClaude("c", madeup.Morning).Say("go").Reply("a", usage)
 	s.write(".claude/projects/made-up/c.jsonl", claude.String())
-	s.write(".claude/projects/made-up/c/subagents/agent-k.jsonl", claude.Subagent("k").Say("go").Reply("b", usage).String())
+	run := claude.Subagent("k").Say("go").Reply("b", usage)
+	s.write(".claude/projects/made-up/c/subagents/agent-k.jsonl", run.String())
 	codex := madeup.NewCodex("x", madeup.Morning, nil)
 	codex.Limits = madeup.Object{"primary": madeup.Object{"used_percent": 1}}
 	s.write(".codex/archived_sessions/x.jsonl", codex.Say("go").Count(usage).String())
@@ -119,7 +120,8 @@ func TestTheRecordedLogsOfTheOtherAgents(t *testing.T) {
 	} {
 		dir := filepath.Join(corpus, "..", folder)
 		sum := s.spent(dir)
-		testkit.Equal(t, want, fmt.Sprint(sum.Requests, sum.Input, sum.Output, sum.CacheWrite, sum.CacheRead)+" "+s.agreeOn(dir))
+		counts := fmt.Sprint(sum.Requests, sum.Input, sum.Output, sum.CacheWrite, sum.CacheRead)
+		testkit.Equal(t, want, counts+" "+s.agreeOn(dir))
 		var replay eval.Totals
 		s.decode(&replay, "eval", dir)
 		testkit.Equal(t, sum.Requests, replay.Requests)

@@ -87,7 +87,8 @@ func TestOnlyWhatTheUserAsksStartsATurn(t *testing.T) {
 }
 
 func TestParallelResultsAllCountAndOnlyASuccessEdits(t *testing.T) {
-	log := newLog().Say("go").Reply("a", used(1_000, 0), callTo("Read", "r")).Reply("a", used(1_000, 0), callTo("Edit", "e"))
+	log := newLog().Say("go").Reply("a", used(1_000, 0), callTo("Read", "r"))
+	log.Reply("a", used(1_000, 0), callTo("Edit", "e"))
 	calls := log.Leaf
 	log.Say(resultOf("r", false)).Leaf = calls
 	log.Say(resultOf("e", true)).Reply("b", used(1_000, 0), callTo("Write", "w")).Say(resultOf("w", false))
@@ -114,7 +115,8 @@ func nest(t *testing.T, log, run *madeup.Claude, launch string) {
 		var entry object
 		testkit.Check(t, json.Unmarshal(line, &entry))
 		inner := object{"type": entry["type"], "uuid": entry["uuid"], "message": entry["message"]}
-		log.Entry("progress", object{"parentToolUseID": launch, "data": object{"agentId": entry["agentId"], "message": inner}})
+		data := object{"agentId": entry["agentId"], "message": inner}
+		log.Entry("progress", object{"parentToolUseID": launch, "data": data})
 	}
 }
 
@@ -150,8 +152,8 @@ func TestASubagentsFileIsDescribedByItsNoteAndSkipsWhatItInherited(t *testing.T)
 
 func TestSideCallsAreReadFromTheirRecord(t *testing.T) {
 	log := newLog().Say("go").Reply("a", used(1e6, 0))
-	calls := log.Subagent("model-calls")
-	calls.Entry("attachment", object{"attachment": object{"type": "model_call", "sent": object{"model": "claude-haiku-4-5"}}})
+	calls, sent := log.Subagent("model-calls"), object{"model": "claude-haiku-4-5"}
+	calls.Entry("attachment", object{"attachment": object{"type": "model_call", "sent": sent}})
 	came := object{"usage": madeup.ClaudeUsage(used(2e6, 0))}
 	calls.Entry("attachment", object{"attachment": object{"type": "model_call", "came": came}})
 	corpus := logtest.Read(t, Format, logtest.Files{"s.jsonl": log, "s/subagents/model-calls/calls.jsonl.record": calls})
@@ -185,13 +187,15 @@ func BenchmarkRead(b *testing.B) {
 }
 
 func FuzzAnyLineIsReadOrSkipped(f *testing.F) {
-	for line := range strings.Lines(newLog().Say("a").Reply("x", used(1, 1), callTo("Task", "c")).Say(resultOf("c", true)).String()) {
+	sample := newLog().Say("a").Reply("x", used(1, 1), callTo("Task", "c")).Say(resultOf("c", true))
+	for line := range strings.Lines(sample.String()) {
 		f.Add(line)
 	}
 	f.Add(`{"type":"progress","data":{"message":{"type":"assistant","message":{"usage":{"input_tokens":1e99}}}}}`)
 	f.Fuzz(func(t *testing.T, line string) {
-		text := newLog().Say("one").Reply("first", used(1, 1)).String() + line + "\n" + newLog().Reply("last", used(1, 1)).String()
-		file, err := newReader().Read("s.jsonl", strings.NewReader(text))
+		log := newLog().Say("one").Reply("first", used(1, 1))
+		log.WriteString(line + "\n")
+		file, err := newReader().Read("s.jsonl", log.Reply("last", used(1, 1)))
 		testkit.Check(t, err)
 		testkit.Equal(t, true, len(join([]*logs.File{file})[0].Replies) >= 2)
 	})

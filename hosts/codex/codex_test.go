@@ -117,7 +117,8 @@ func TestAForksReplayCountsOnceEvenWithoutItsParent(t *testing.T) {
 	}
 	parent, one, two := first(newLog()), fork("one", "s").Count(used(20, 2)), fork("two", "s").Count(used(20, 2))
 	testkit.Equal(t, []string{"turn: 3, 140 in, 5 out"}, spent(t, parent, one, two))
-	testkit.Equal(t, []string{"turn: 3, 123 in, 6 out"}, spent(t, parent, one, fork("x", "one").Count(used(20, 2)).Count(used(3, 3))))
+	grandchild := fork("x", "one").Count(used(20, 2)).Count(used(3, 3))
+	testkit.Equal(t, []string{"turn: 3, 123 in, 6 out"}, spent(t, parent, one, grandchild))
 	testkit.Equal(t, []string{"turn: 3, 127 in, 10 out"}, spent(t, one, fork("two", "s").Count(used(7, 7))))
 	// Only a fork has copies.
 	testkit.Equal(t, []string{"turn: 2, 200 in, 2 out"}, spent(t, parent, first(later("stranger", nil))))
@@ -192,7 +193,8 @@ func BenchmarkRead(b *testing.B) {
 }
 
 func FuzzAnyLineIsReadOrSkipped(f *testing.F) {
-	for line := range strings.Lines(newLog().Say("a").Call("exec", "b").Record("r", used(1, 1)).Count(used(1, 1)).String()) {
+	sample := newLog().Say("a").Call("exec", "b").Record("r", used(1, 1)).Count(used(1, 1))
+	for line := range strings.Lines(sample.String()) {
 		f.Add(line)
 	}
 	f.Add(`{"type":"compacted","payload":{"compaction_response_id":"x","message":[7],"usage":"none"}}`)

@@ -2,6 +2,7 @@ package logs
 
 import (
 	"bufio"
+	"errors"
 	"io"
 
 	"pi-auto/internal/files"
@@ -20,7 +21,7 @@ func (u *unpacker) text(input io.Reader) (text io.Reader, compressed bool, err e
 	u.start.Reset(input)
 	first, err := u.start.Peek(len(zstd.Magic))
 	switch {
-	case err != nil && err != io.EOF:
+	case err != nil && !errors.Is(err, io.EOF):
 		return nil, false, err
 	case len(first) > 0 && first[0] == '{':
 		return u.start, false, nil

@@ -99,7 +99,7 @@ func FuzzValidJSONIsWholeAndNothingPanics(f *testing.F) {
 		c := Over(line)
 		rebuild(&c)
 		Text(line).Escaping()
-		if json.Valid(line) && !(c.Whole() && skipsWhole(line)) {
+		if json.Valid(line) && (!c.Whole() || !skipsWhole(line)) {
 			t.Errorf("%q is valid", line)
 		}
 	})

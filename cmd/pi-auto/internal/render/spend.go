@@ -78,7 +78,9 @@ func periodOf(since, until time.Time) (period string) {
 // spendTable fits a terminal. Long keys first take the place of the kinds of token, then lose their start.
 func spendTable(report *spend.Report, by spend.By) *Table {
 	rows := append(slices.Clone(report.Rows), spend.Row{Key: "total", Sum: report.Totals})
-	full := &Table{Header: []string{by.String(), ">requests", ">input", ">cached", ">written", ">output", ">plan", ">cash"}}
+	full := &Table{Header: []string{
+		by.String(), ">requests", ">input", ">cached", ">written", ">output", ">plan", ">cash",
+	}}
 	brief := &Table{Header: []string{by.String(), ">requests", ">tokens", ">plan", ">cash"}}
 	for _, row := range rows {
 		key, requests := Clean(row.Key), humanize.Comma(int64(row.Requests))
