@@ -27,7 +27,8 @@ func TestAProgramFromGoRunIsCopied(t *testing.T) {
 func TestAReceiptOfVersionOneIsObeyed(t *testing.T) {
 	folder := pi.Folder{Dir: t.TempDir()}
 	old := testkit.Write(t, folder.Path(extensionDir, "old.ts"), "")
-	testkit.Write(t, folder.Path(receiptPath), `{"version": 1, "binary": "/gone", "files": ["extensions/pi-auto/old.ts"]}`)
+	const receipt = `{"version": 1, "binary": "/gone", "files": ["extensions/pi-auto/old.ts"]}`
+	testkit.Write(t, folder.Path(extensionDir, "installed.json"), receipt)
 	_, err := Install(folder, "/new")
 	testkit.Check(t, err)
 	_, err = os.Stat(old)
