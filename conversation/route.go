@@ -20,6 +20,10 @@ type TurnQuery struct {
 	Pin      difficulty.Pin  `json:"pin"`
 	// Classified is the outcome of the call that the last result asked for.
 	Classified *ClassifierReply `json:"classified"`
+	// Unclassified is set by an agent that makes no such call.
+	Unclassified bool `json:"-"`
+	// LeastWindow keeps the router off models that the context could outgrow before the agent compacts it.
+	LeastWindow int `json:"-"`
 }
 
 // A Routing is the answer to a TurnQuery.
@@ -52,7 +56,7 @@ func (c *Conversation) Route(q *TurnQuery) (Routing, error) {
 	if request.Reason != router.Direct {
 		result.Status = c.withLimit(statusLine(request.Hold, &decision), r, new(r.NeedOf(&request)))
 	}
-	if q.Classified == nil {
+	if q.Classified == nil && !q.Unclassified {
 		if result.Classify = c.classifyFor(r, &request, decision); result.Classify != nil {
 			return result, nil
 		}
@@ -81,6 +85,7 @@ func (c *Conversation) requestFor(q *TurnQuery) (*router.Router, router.Request,
 	}
 	request.Under(c.Need(r))
 	request.Failures = c.failures(request.Reason, q.Leaf)
+	request.Failures.Outgrown = max(request.Failures.Outgrown, q.LeastWindow-1)
 	return r, request, nil
 }
 

@@ -71,6 +71,14 @@ func (c *Conversation) Admit(q *Admission) (Ticket, error) {
 	return Ticket{ID: rand.Text()[:12], At: c.Now, Cash: need.IsCash(e), OnPlan: need.OnPlan(e)}, nil
 }
 
+// Reissue says afresh who pays for a ticket, when only its answer has shown whether there is a plan.
+func (c *Conversation) Reissue(ticket *Ticket, m model.Model) {
+	if r, e, err := c.payee(&m); err == nil {
+		need := c.Need(r)
+		ticket.Cash, ticket.OnPlan = need.IsCash(e), need.OnPlan(e)
+	}
+}
+
 // Charge records what a request has used. The same ticket counts once.
 func (c *Conversation) Charge(q *Receipt) error {
 	r, e, err := c.payee(&q.Model)
@@ -78,12 +86,13 @@ func (c *Conversation) Charge(q *Receipt) error {
 		return err
 	}
 	entry := ledger.Entry{ID: q.Ticket.ID, At: q.Ticket.At.In(c.Now.Location())}
-	allowance := r.Config.Plans[e.Model.Provider].Allowance
+	plan := c.Workspace.Account.PlanOf(e.Model.Provider)
+	allowance := r.Config.Plans[plan].Allowance
 	switch {
 	case q.Ticket.Cash:
 		entry.Session, entry.Cash = c.Workspace.Session, e.Paid(q.Logged, q.Usage, entry.At)
 	case q.Ticket.OnPlan && len(allowance) > 0:
-		entry.Plan, entry.Windows, entry.Listed = e.Model.Provider, slices.Sorted(maps.Keys(allowance)), q.Logged
+		entry.Plan, entry.Windows, entry.Listed = plan, slices.Sorted(maps.Keys(allowance)), q.Logged
 		// Several plans list their models at no price.
 		if !e.Model.Cost.Listed() {
 			entry.Listed = e.Prices.Request(q.Usage)

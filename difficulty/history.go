@@ -62,6 +62,9 @@ func Text[T ~string | ~[]byte](text T) Content {
 	return Content{Chars: chars}
 }
 
+// OfTokens returns content of about that many tokens.
+func OfTokens(tokens int) Content { return Content{Chars: tokens * charsPerToken} }
+
 // Tokens estimates the tokens in the content.
 func (c Content) Tokens() int {
 	return (c.Chars+charsPerToken-1)/charsPerToken + c.Images*tokensPerImage

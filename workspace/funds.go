@@ -10,8 +10,11 @@ import (
 
 // Funds returns how the plans and budgets stand, or nil for a user who has neither.
 func (w *Workspace) Funds(settings *funds.Settings, now time.Time) *funds.Funds {
-	f := &funds.Funds{Plans: w.plans(settings, now)}
+	f := &funds.Funds{Plans: w.Account.ownPlans(w.plans(settings, now), settings)}
 	w.count(f, settings, now)
+	if own := f.Plan(w.Account.Plan); own != nil {
+		own.Provider = w.Account.Provider
+	}
 	if len(f.Plans)+len(f.Budgets) == 0 && f.Fault == nil {
 		return nil
 	}

@@ -45,6 +45,8 @@ type Workspace struct {
 	ConfigPath, PolicyPath string
 	// Session names the session whose budget applies. A subagent has its parent's. It is "" outside any.
 	Session string
+	// Account is zero for Pi, whose plans go by their providers' names.
+	Account Account
 
 	ledger   *ledger.Ledger
 	library  datasets.Library
@@ -79,7 +81,8 @@ func (w *Workspace) Tasks() task.Store { return task.StoreIn(w.Folder.Path()) }
 func (w *Workspace) Need(r *router.Router, now time.Time) (router.Need, error) {
 	need := router.Need{Now: now, Reserve: r.Config.Host.ReserveTokens, Funds: w.Funds(&r.Config.Settings, now)}
 	var err error
-	if r.Config.Quota.Enabled {
+	// A cooldown is that of Pi's sign-in.
+	if r.Config.Quota.Enabled && w.Account.Plan == "" {
 		need.Cooldowns, err = w.Quota().Load(now)
 	}
 	return need, err

@@ -121,7 +121,7 @@ func (s *Stop) Error() string {
 		return "no cash is spent while the budget cannot be counted: " + s.Fault.Error()
 	}
 	b := &s.Budget
-	ways := fmt.Sprintf("Run /auto allow USD in Pi to add to it for this session, or raise budget.%s", b.Period)
+	ways := fmt.Sprintf("Run /auto allow USD to add to it for this session, or raise budget.%s", b.Period)
 	if !s.RenewsAt.IsZero() && b.Limit > 0 {
 		ways += ". It starts afresh on " + s.RenewsAt.Format("Monday 2 January")
 	}

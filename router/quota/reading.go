@@ -98,6 +98,14 @@ func (s Settings) SightingIn(a *Answer, now time.Time) Sighting {
 	return sighting
 }
 
+// SightingOf is that of an answer whose windows an agent has read itself. With none, it came through an API key.
+func SightingOf(provider string, windows Readings, now time.Time) Sighting {
+	for i := range windows {
+		windows[i].Provider, windows[i].At = provider, now.UTC()
+	}
+	return Sighting{provider: provider, sent: now, readings: windows, metered: len(windows) == 0}
+}
+
 // HasWindows reports whether the answer showed any window of a plan.
 func (s *Sighting) HasWindows() bool { return len(s.readings) > 0 }
 

@@ -94,7 +94,11 @@ export class Home {
 		assert.ok((await fetch(`${this.mock.origin}/ready`)).ok);
 		for (const { baseUrl } of Object.values(JSON.parse(this.read("agent/models.json")).providers))
 			assert.ok(baseUrl.startsWith(`${this.mock.origin}/`));
-		const process = spawn(PI, args, { env: this.env, cwd: this.path("project") });
+		return this.own(spawn(PI, args, { env: this.env, cwd: this.path("project") }));
+	}
+
+	/** Has a process killed at the end of the test. */
+	own(process) {
 		this.#started.push(process);
 		return process;
 	}
@@ -107,14 +111,7 @@ export class Home {
 
 	/** Runs Pi to its end. */
 	async run(args, input = "") {
-		const process = await this.spawnPi(args);
-		process.stdin.end(input);
-		const [stdout, stderr, code] = await Promise.all([
-			process.stdout.toArray(),
-			process.stderr.toArray(),
-			new Promise((resolve) => process.on("exit", resolve)),
-		]);
-		return { stdout: stdout.join(""), stderr: stderr.join(""), code };
+		return finish(await this.spawnPi(args), input);
 	}
 
 	#remove() {
@@ -123,6 +120,17 @@ export class Home {
 		// A background subagent may still be writing its last files.
 		rmSync(this.dir, { recursive: true, force: true, maxRetries: 10 });
 	}
+}
+
+/** Gives a process its input, and waits for its end. */
+export async function finish(process, input = "") {
+	process.stdin.end(input);
+	const [stdout, stderr, code] = await Promise.all([
+		process.stdout.toArray(),
+		process.stderr.toArray(),
+		new Promise((resolve) => process.on("exit", resolve)),
+	]);
+	return { stdout: stdout.join(""), stderr: stderr.join(""), code };
 }
 
 /** A reply that makes a turn take some tool calls. */

@@ -29,7 +29,8 @@ async function serveMessages(mock, request, response) {
 	const blocks = body.messages.flatMap(({ content }) => content);
 	const seen = {
 		model: `${request.url.split("/")[1]}/${body.model}`,
-		effort: body.output_config?.effort,
+		// Newer models take a change of effort in a message, which keeps their cache.
+		effort: [body, ...body.messages].findLast(({ output_config }) => output_config?.effort)?.output_config.effort,
 		agent: request.headers["x-claude-code-agent-id"],
 		toolResults: blocks.filter(({ type }) => type === "tool_result"),
 		all: JSON.stringify(body),
@@ -43,6 +44,10 @@ async function serveMessages(mock, request, response) {
 	}
 	const usage = { input_tokens: 3, output_tokens: 1, cache_read_input_tokens: tokens };
 	const message = { id: `msg_${randomUUID()}`, model: body.model, role: "assistant", content: [], usage };
+	if (!body.stream) {
+		response.writeHead(200, { "content-type": "application/json" });
+		return response.end(JSON.stringify({ ...message, content: [{ type: "text", text: "done" }] }));
+	}
 	const events = [
 		{ type: "message_start", message },
 		...(calls.length > 0 ? calls : [[]]).flatMap(blockEvents),

@@ -151,8 +151,8 @@ func (s *Status) addUsual(page *Page) {
 }
 
 // LivePage shows the status with what only a running session knows.
-func LivePage(live *conversation.Status) *Page {
-	s, last := StatusOf(live.Router, live.Need, live.Files, "Pi", live.Problems), live.Last
+func LivePage(live *conversation.Status, agent string) *Page {
+	s, last := StatusOf(live.Router, live.Need, live.Files, agent, live.Problems), live.Last
 	page := &Page{}
 	if last == nil {
 		page.Line("Last decision: none yet")

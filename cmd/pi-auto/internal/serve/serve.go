@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"time"
 
 	"encoding/json"
@@ -15,6 +16,7 @@ import (
 	gojson "github.com/goccy/go-json"
 
 	"pi-auto/cmd/pi-auto/internal/render"
+	"pi-auto/cmd/pi-auto/internal/serve/claude"
 	"pi-auto/conversation"
 	"pi-auto/hosts/logs"
 	"pi-auto/hosts/pi/session"
@@ -64,10 +66,13 @@ type server struct {
 	*conversation.Conversation
 	clock   func() time.Time
 	decoder session.Decoder
+	// These serve Claude Code, which can go on to another session.
+	workspace workspace.Workspace
+	claude    *claude.Session
 }
 
 func newServer(w workspace.Workspace, clock func() time.Time) *server {
-	return &server{Conversation: conversation.New(w), clock: clock}
+	return &server{Conversation: conversation.New(w), clock: clock, workspace: w}
 }
 
 // Run serves until input ends, which it does when Pi exits in any way.
@@ -120,6 +125,9 @@ func (s *server) respond(line []byte) response {
 }
 
 func (s *server) handle(r *request) (any, error) {
+	if strings.HasPrefix(r.Method, "claude.") {
+		return s.handleClaude(r)
+	}
 	if r.Open != nil {
 		s.open(r.Open)
 	}

@@ -29,7 +29,7 @@ func (s *server) status(at *conversation.Place) (text, error) {
 	if err != nil {
 		return text{}, err
 	}
-	return text{render.LivePage(&status).String()}, nil
+	return text{render.LivePage(&status, "Pi").String()}, nil
 }
 
 type routeParams struct {
