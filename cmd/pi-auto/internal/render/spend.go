@@ -32,13 +32,22 @@ func SpendPage(report *spend.Report, options spend.Options) *Page {
 	return page
 }
 
+const unbilledNote = "Claude Code and Codex log no bill, so their cost is at list price."
+
 // SpendNotes says what a reader needs to know of the figures.
 func SpendNotes(report *spend.Report) (notes []string) {
+	if report.Unbilled {
+		notes = append(notes, unbilledNote)
+	}
 	if report.OwnPrices {
-		notes = append(notes, "Costs are at your own prices, from modelOverrides.")
+		notes = append(notes, "Your own prices from modelOverrides apply.")
 	}
 	if report.Totals.Plan > 0 {
 		notes = append(notes, "Plan is the worth of what your subscriptions covered, and is not billed.")
+	}
+	for _, plan := range report.PerhapsPlans {
+		const advice = `If %s runs on a subscription, set "plans": {%[1]q: true} in model-router.json.`
+		notes = append(notes, fmt.Sprintf(advice, plan))
 	}
 	if report.Unpriced > 0 {
 		notes = append(notes, fmt.Sprintf("No cost is known for %s.", count(report.Unpriced, "request")))
@@ -69,7 +78,9 @@ func periodOf(since, until time.Time) (period string) {
 // spendTable fits a terminal. Long keys first take the place of the kinds of token, then lose their start.
 func spendTable(report *spend.Report, by spend.By) *Table {
 	rows := append(slices.Clone(report.Rows), spend.Row{Key: "total", Sum: report.Totals})
-	full := &Table{Header: []string{by.String(), ">requests", ">input", ">cached", ">written", ">output", ">plan", ">cash"}}
+	full := &Table{Header: []string{
+		by.String(), ">requests", ">input", ">cached", ">written", ">output", ">plan", ">cash",
+	}}
 	brief := &Table{Header: []string{by.String(), ">requests", ">tokens", ">plan", ">cash"}}
 	for _, row := range rows {
 		key, requests := Clean(row.Key), humanize.Comma(int64(row.Requests))
