@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"pi-auto/router"
+	"pi-auto/router/funds"
 	"pi-auto/router/subagent"
 	"pi-auto/transcript"
 )
@@ -30,8 +31,6 @@ type Options struct {
 	// Slope is how fast a turn gets harder with its length.
 	Slope     float64
 	Subagents Subagents
-	// Plans are the providers whose answers have shown them to be subscriptions.
-	Plans []string
 }
 
 // A Replay is a corpus made ready to be run under any policy.
@@ -146,7 +145,7 @@ func NewReplay(sessions []*transcript.Session, r *router.Router, options Options
 		}
 	}
 	p.usual, p.cautious = p.estimator(options.Slope, usualRecovery), p.estimator(options.Slope, cautiousRecovery)
-	if p.newPurse() != nil {
+	if funds.NewPurse(&r.Config.Settings) != nil {
 		p.timeline = p.timelineOf()
 	}
 	p.priceRecording()

@@ -25,7 +25,7 @@ func (p *Replay) timelineOf() []int {
 
 // pay charges the requests in the order of the timeline. pick, if set, must first give each step its route in n.
 func (p *Replay) pay(n *Picks, pick func(step int, f *funds.Funds) error) (*stats.Payment, error) {
-	purse := p.newPurse()
+	purse := funds.NewPurse(&p.router.Config.Settings)
 	tracks := make([]cacheTrack, len(p.logs))
 	var payment stats.Payment
 	for _, i := range p.timeline {
@@ -53,8 +53,4 @@ func (p *Replay) pay(n *Picks, pick func(step int, f *funds.Funds) error) (*stat
 		}
 	}
 	return &payment, nil
-}
-
-func (p *Replay) newPurse() *funds.Purse {
-	return funds.NewPurse(&p.router.Config.Settings, p.options.Plans)
 }

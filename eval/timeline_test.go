@@ -52,12 +52,3 @@ func TestOnlyTheRouterLeavesASpentPlanForCash(t *testing.T) {
 	testkit.Equal(t, 0, routed.Refused)
 	testkit.Near(t, 0.125+0.1, routed.Cash)
 }
-
-func TestAProviderThatReportsWindowsIsAPlanUnlessTheConfigDeniesIt(t *testing.T) {
-	options := utc
-	options.Plans = []string{"orbit"}
-	for config, cash := range map[string]float64{`{}`: 0, `{"plans": {"orbit": false}}`: 0.75} {
-		report := reportOn(t, routertest.MadeUp(t, onlyBig, config), options, dollarsAt("a", 0))
-		testkit.Near(t, cash, report.Router().Cash)
-	}
-}

@@ -133,6 +133,12 @@ func (r *Router) chooseAmong(need *Need, goal Goal, usable func(*Point) bool) (C
 			return Choice{Route: r.Points[lower.Index].Route(need.Thinking), How: steppedDown}, true
 		}
 	}
+	// Whoever asks for low does not want to pay more than for an ordinary turn.
+	if goal.pinned && goal.Mode == frontier.Low && r.Config.Strategy == Value {
+		if at := frontier.BestValue(front, r.worth[frontier.Low]); at >= 0 && front[at].Cost < picked.Cost {
+			goal.Kind = BestValue
+		}
+	}
 	choice := Choice{Route: r.Points[picked.Index].Route(need.Thinking), Rule: rule}
 	if goal.Kind == BestValue || goal.Kind == bestValueOfMode {
 		worth := r.worth[frontier.Low]

@@ -16,6 +16,8 @@ type Steps struct {
 	// Frontier is that of the points that are left.
 	Frontier []*Point
 	Aim      frontier.Aim
+	// Retry is set if the choice was among the models that have not tried the turn. Then nothing below is.
+	Retry bool
 	// Draft is the choice before the cache rule, and DraftRule its reason.
 	Draft     Choice
 	DraftRule string
@@ -38,7 +40,12 @@ func (r *Router) Explain(request *Request, d Decision) Steps {
 	if need.hasSides() {
 		need.side = need.sideOf(d.Endpoint)
 	}
-	steps.Frontier = r.pointsOf(r.frontierOf(nil, &need, need.servedBy))
+	if steps.Retry = d.Cause == retried; steps.Retry {
+		need = r.untried(need, request.Rejected)
+	}
+	if steps.Frontier = r.pointsOf(r.frontierOf(nil, &need, need.servedBy)); steps.Retry {
+		return steps
+	}
 	if _, byValue := r.chooseByValue(request, &need, &d.State); byValue {
 		warm := r.usableWarm(request, &need)
 		steps.Offers = r.offers(nil, request, &need, warm, d.State.Target)

@@ -114,6 +114,13 @@ func TestALongTurnMovesWhenItsPlanOrBudgetRunsOut(t *testing.T) {
 	}
 }
 
+func TestOnlyAModelWithNoPriceAtAllIsFree(t *testing.T) {
+	for prices, cash := range map[[2]float64]bool{{0, 0}: false, {0, 1}: true, {1, 0}: true, {-1e6, -1e6}: true} {
+		r := routertest.New(t, []model.Model{madeup.Model("card", "any", prices[0], prices[1], 0)})
+		testkit.Equal(t, cash, new(router.Need).IsCash(r.Endpoints[0]))
+	}
+}
+
 func TestOnceABudgetIsSpentNoDecisionIsCash(t *testing.T) {
 	testkit.Property(t, func(t *rapid.T) {
 		pool, layers := routertest.DrawPool(t)

@@ -13,7 +13,8 @@ func (e *Endpoint) Bills() bool {
 	if blended := e.Override.PriceBlended; blended != nil {
 		return *blended > 0
 	}
-	return e.Model.Cost.Listed()
+	// One price is enough, and a negative one stands for a price that varies.
+	return e.Model.Cost.Input != 0 || e.Model.Cost.Output != 0
 }
 
 // Paid turns the dollars that an agent logged for a request, at list prices, into the user's own.

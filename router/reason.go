@@ -97,7 +97,7 @@ func (r *Router) HowChosen(choice Choice, goal Goal) string {
 	case asNextTry:
 		return "the best value among the models that have not tried it"
 	case withMoreEffort:
-		return "no other model is left to try, so it gets more effort"
+		return "no other model that is left to try comes near it, so it gets more effort"
 	case steppedDown:
 		return fmt.Sprintf("a cheaper point than %s's own, to spare a plan or a budget", goal.Mode)
 	case asWorkhorse:
@@ -178,5 +178,6 @@ func (r *Router) FallbacksOf(request *Request, d Decision) []Route {
 	if d.How == Named {
 		return nil
 	}
-	return r.Fallbacks(r.NeedOf(request), r.goalOf(&d.State), d.Route, FallbackRule{Most: UsualFallbacks})
+	rule := FallbackRule{Most: UsualFallbacks, Failures: request.doubts()}
+	return r.Fallbacks(r.NeedOf(request), r.goalOf(&d.State), d.Route, rule)
 }

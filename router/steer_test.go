@@ -65,6 +65,22 @@ func TestWithOneModelARetryRaisesTheEffort(t *testing.T) {
 	}
 }
 
+func TestARetryTakesAHigherEffortOverAFarWeakerModel(t *testing.T) {
+	c := talk(t, shop(t, "moonshotai", `{"capabilitySource": "aa-v4"}`))
+	c.Rejected = []transcript.Try{{Model: "moonshotai/kimi-k3", Level: model.Low}}
+	testkit.Equal(t, "moonshotai/kimi-k3", c.say("again"))
+	if c.last.Level <= model.Low {
+		t.Errorf("the retry is %s", c.last)
+	}
+}
+
+func TestARetryKeepsToAHeldModeAndFallsBackOnAnUntriedModelFirst(t *testing.T) {
+	c := talk(t, routertest.MadeUp(t, `{"worth": {"ultra": 10}}`))
+	c.Hold.Pin, c.Rejected = "@ultra", []transcript.Try{{Model: "acme/mid", Level: model.Medium}}
+	testkit.Equal(t, "orbit/top", c.say("again"))
+	testkit.Equal(t, "orbit/big", c.FallbacksOf(&c.Request, c.last)[0].Key)
+}
+
 func TestARetryPassesOverAModelThatHasNoHigherEffort(t *testing.T) {
 	c := talk(t, routertest.MadeUp(t, `{"modelFilter": {"include": ["mid", "big"]}}`))
 	for best, want := range map[string]string{"acme/mid": "orbit/big:high", "orbit/big": "acme/mid:high"} {

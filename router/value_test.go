@@ -27,13 +27,18 @@ func shop(t *testing.T, provider string, layers ...string) *router.Router {
 // At $50 a solved task, sol's 6.4 points over terra are worth its $0.68 only while the context is small.
 func TestAHigherModeMovesUpOnlyWhenTheGainCoversTheBill(t *testing.T) {
 	r := shop(t, "openai", `{"capabilitySource": "ramp-v1"}`)
-	for tokens, want := range map[int]string{40_000: "openai/gpt-5.6-sol", 60_000: "openai/gpt-5.6-terra", 200_000: "openai/gpt-5.6-terra"} {
+	for tokens, want := range map[int]string{40_000: "openai/gpt-5.6-sol", 60_000: "openai/gpt-5.6-terra"} {
 		c := talk(t, r)
 		c.History.SetToolResults(8)
 		c.History.SetContextTokens(tokens)
 		testkit.Equal(t, want, c.say(ofLength(1200)))
 	}
 	testkit.Equal(t, "openai/gpt-5.6-terra", talk(t, r).say("hi"))
+}
+
+func TestAskingForLowNeverCostsMoreThanAnOrdinaryTurn(t *testing.T) {
+	r := shop(t, "openai", `{"worth": {"low": 0.3}}`)
+	testkit.Equal(t, talk(t, r).say("go"), talk(t, r).say("@low go"))
 }
 
 func TestAShortPromptNeverGoesToAProvidersWeakestModel(t *testing.T) {

@@ -18,8 +18,9 @@ import (
 
 // The extension cannot import from Go, so it repeats some names and numbers.
 func TestTheExtensionsCopiesMatchGo(t *testing.T) {
-	const quoted = `"([^"]*)"`
+	const quoted, method = `"([^"]*)"`, `(?m)^\t"?([\w.]+)"?:`
 	script := sourcesIn(t, "../../hosts/pi/extension/*.ts")
+	plugin := sourcesIn(t, "../../hosts/claude/plugin/hooks/protocol.ts")
 	// copied returns each item in the first place that matches.
 	copied := func(place, item string) []string {
 		found := regexp.MustCompile(`(?s)` + place).FindStringSubmatch(script)
@@ -51,8 +52,9 @@ func TestTheExtensionsCopiesMatchGo(t *testing.T) {
 		{
 			"the methods in Results",
 			sorted(captures(`case `+quoted+`:\s+return call\(`, server)),
-			sorted(copied(`interface Results \{(.*?)\n\}`, `(?m)^\t"?([\w.]+)"?:`)),
+			sorted(append(copied(`interface Results \{(.*?)\n\}`, method), captures(`\t"(claude\.\w+)":`, plugin)...)),
 		},
+		{"the plugin's PROTOCOL_VERSION", []string{strconv.Itoa(serve.ProtocolVersion)}, captures(`VERSION = (\d+)`, plugin)},
 		{
 			"MODEL_KEYS",
 			sorted(jsonKeys[model.Model]()),

@@ -30,7 +30,8 @@ func changes(r *router.Router, tuned router.Rules) []Change {
 	}
 	add("strategy", old.Strategy, tuned.Strategy)
 	add("weights", old.Weights, tuned.Weights)
-	if !slices.ContainsFunc(frontier.Modes[:], func(mode frontier.Mode) bool { return r.Worth(mode) != tuned.Worth[mode] }) {
+	differs := func(mode frontier.Mode) bool { return r.Worth(mode) != tuned.Worth[mode] }
+	if !slices.ContainsFunc(frontier.Modes[:], differs) {
 		tuned.Worth = old.Worth
 	}
 	add("worth", byMode(old.Worth), byMode(tuned.Worth))

@@ -55,7 +55,7 @@ func TestCashGrowsDearerAndThenStops(t *testing.T) {
 	testkit.Equal(t, 1.0, at(16).CashFactor())
 	testkit.Near(t, 2, at(18).CashFactor())
 	testkit.Check(t, at(19.99).Stop(noon))
-	const stopped = "the day's budget is spent: $20.50 of $20.00. Run /auto allow USD in Pi to add to it for this " +
+	const stopped = "the day's budget is spent: $20.50 of $20.00. Run /auto allow USD to add to it for this " +
 		"session, or raise budget.day. It starts afresh on Thursday 7 January"
 	testkit.Equal(t, stopped, at(20.5).Stop(noon).Error())
 	testkit.Equal(t, true, (&Funds{Budgets: []Budget{{Month, 0, 0}}}).CashStopped())

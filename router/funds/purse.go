@@ -22,13 +22,10 @@ type allowance struct {
 	dollars float64
 }
 
-// NewPurse returns the purse of some settings, or nil if there is nothing to count. The providers in reported are
-// plans unless the settings say otherwise.
-func NewPurse(settings *Settings, reported []string) *Purse {
+// NewPurse returns the purse of some settings, or nil if there is nothing to count.
+func NewPurse(settings *Settings) *Purse {
 	p := &Purse{bySession: map[int]float64{}}
-	providers := slices.AppendSeq(slices.Clone(reported), maps.Keys(settings.Plans))
-	slices.Sort(providers)
-	for _, provider := range slices.Compact(providers) {
+	for _, provider := range slices.Sorted(maps.Keys(settings.Plans)) {
 		setting := settings.Plans[provider]
 		if !setting.IsPlan() {
 			continue

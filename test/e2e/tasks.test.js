@@ -127,5 +127,5 @@ test("a task's turn goes on at its fallback after a refusal that Pi would not re
 	assert.match(pi.notices(), /acme\/small is set aside/);
 	home.mock.reply = () => ({ status: 400, error: "bad request" });
 	assert.equal((await pi.prompt("hello")).stopReason, "error");
-	assert.deepEqual(home.mock.take(), ["orbit/big", "acme/small"]);
+	assert.deepEqual(home.mock.take(), ["orbit/big", "acme/mid"]);
 });

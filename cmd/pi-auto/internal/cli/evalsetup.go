@@ -23,9 +23,23 @@ func (a *app) loadToReplay(corpus *logs.Corpus) (*setup, error) {
 			// Only Pi keeps caches warm, and its settings say nothing of another agent's.
 			config.Host.Warming, config.Host.LongCache = costs.NeverWarm, false
 			config.Plans = a.plansWithoutPi(corpus, &config.Settings)
+		} else {
+			config.Plans = a.knownPlans(&config.Settings)
 		}
 		return a.poolToReplay(corpus)
 	})
+}
+
+// knownPlans adds to the settings' plans the providers whose readings have shown them to be subscriptions.
+func (a *app) knownPlans(settings *funds.Settings) map[string]funds.PlanSetting {
+	plans := map[string]funds.PlanSetting{}
+	if seen := a.Funds(settings, a.now); seen != nil {
+		for _, plan := range seen.Plans {
+			plans[plan.Provider] = funds.PlanSetting{}
+		}
+	}
+	maps.Copy(plans, settings.Plans)
+	return plans
 }
 
 // plansWithoutPi gives each agent's provider the terms of that agent's own plan, in place of Pi's.

@@ -60,8 +60,8 @@ func addTrade(page *Page, r *Replay) {
 	default:
 		page.Line("Use pi-auto: by this estimate it saves %s and loses no quality.", money)
 	}
-	if cost == lower && 2*r.Recorded.Unpriced > r.Requests {
-		page.Line("Under a subscription, the saving is in quota and not in money.")
+	if (cost == lower || cost == higher) && 2*r.Recorded.Unpriced > r.Requests {
+		page.Line("Under a subscription, that difference is in quota and not in money.")
 	}
 	if r.WithoutPi {
 		page.Line("`pi-auto route PROMPT` names the model to start another agent on.")

@@ -40,7 +40,7 @@ func addEvidence(page *Page, report *Replay) {
 	addMethod(page, report)
 	addBreakdown(page, report)
 	if report.Tuning != nil {
-		addTuning(page, report.Tuning, report.Router())
+		addTuning(page, report)
 	}
 }
 

@@ -15,9 +15,11 @@ import (
 func Explanation(r *router.Router, request *router.Request, d router.Decision) *Page {
 	page, view := &Page{}, conversation.SummaryOf(r, request, d)
 	page.Line("%s", d.Route)
-	addAlternatives(page, r, r.NeedOf(request), d.Route)
+	if !d.State.Retried {
+		addAlternatives(page, r, r.NeedOf(request), d.Route)
+	}
 	explainScore(page, r.Config.Weights, view.Signals)
-	if d.Cause != router.Scored {
+	if d.State.Target != difficulty.Bucket(r.Config.Weights.Score(view.Signals)) {
 		page.Line("The target is %s instead; the reason is below.", d.State.Target)
 	}
 	addFunds(page, request.Funds, request.Now)
@@ -58,6 +60,11 @@ func explainChoice(page *Page, r *router.Router, request *router.Request, steps 
 		for _, step := range steps.Pacing {
 			page.Line("%s.", step)
 		}
+	}
+	if steps.Retry {
+		addValues(page, r, request, "Not yet tried", steps.Frontier, r.Worth(frontier.Ultra))
+		page.Line("A retry takes %s to be worth ultra's $%g.", fullScore(r), r.Worth(frontier.Ultra))
+		return
 	}
 	if len(steps.Offers) > 0 {
 		explainOffers(page, r, request, &steps)

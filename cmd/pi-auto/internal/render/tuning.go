@@ -11,7 +11,8 @@ import (
 	"pi-auto/internal/figure"
 )
 
-func addTuning(page *Page, t *tune.Tuning, inForce stats.Policy) {
+func addTuning(page *Page, r *Replay) {
+	t, inForce := r.Tuning, r.Router()
 	addCurve(page, t.Curve)
 	page.Prose("Tuning")
 	switch t.Finding {
@@ -30,9 +31,11 @@ func addTuning(page *Page, t *tune.Tuning, inForce stats.Policy) {
 	}
 	method := count(t.Candidates, "config")
 	page.Line("Tuned for %s (%s, %d-fold cross-validation by session).", goalOf(t), method, t.Folds)
-	page.Line("On held-out sessions it costs an estimated %s at an estimated %s; the config in force, %s at %s.",
-		dollars(t.HeldOut.Cost), number(t.HeldOut.Quality, "%.1f"), dollars(inForce.Cost), number(inForce.Quality, "%.1f"))
 	addMonthly(page, t, "The tuned config", *t.HeldOut)
+	page.Line("Over all the sessions, each held out, it costs an estimated %s at an estimated %s; "+
+		"the config in force, %s at %s.",
+		dollars(t.HeldOut.Cost), number(t.HeldOut.Quality, "%.1f"), dollars(inForce.Cost), number(inForce.Quality, "%.1f"))
+	addNamed(page, r)
 	if cautious := number(t.Cautious.Quality, "%.1f"); cautious != number(t.HeldOut.Quality, "%.1f") {
 		page.Line("By the cautious estimate, which the search goes by, its quality is %s.", cautious)
 	}
@@ -51,6 +54,30 @@ func addTuning(page *Page, t *tune.Tuning, inForce stats.Policy) {
 		page.Line("Pins, subagent tiers and automatic task profiles followed modeModels too; " +
 			"check `pi-auto subagent` and `pi-auto task status`.")
 	}
+}
+
+// addNamed points to a model that meets the goal better. No worth reaches one that a mix of two others beats.
+func addNamed(page *Page, r *Replay) {
+	t := r.Tuning
+	single, found := cheapestFixed(r.Policies, t.MinQuality)
+	saving := "reaches that quality for less"
+	if found = found && single.Cost < t.HeldOut.Cost*(1-sameCost); t.MaxCost.Known() {
+		single, found = bestFixed(r.Policies, t.MaxCost*figure.Figure(t.Days/tune.Month))
+		found, saving = found && single.Quality > t.HeldOut.Quality+sameQuality, "does better within that cost"
+	}
+	if found {
+		const named = "Always using %s %s: %s at %s. Tuning names no model, so hold it with /auto, or put it in modeModels."
+		page.Line(named, modelOf(single), saving, dollars(single.Cost), number(single.Quality, "%.1f"))
+	}
+}
+
+func bestFixed(policies []stats.Policy, mostCost figure.Figure) (best stats.Policy, found bool) {
+	for _, policy := range policies {
+		if policy.Fixed && policy.Overpay.Known() && policy.Cost <= mostCost && (!found || policy.Quality > best.Quality) {
+			best, found = policy, true
+		}
+	}
+	return best, found
 }
 
 func addCurve(page *Page, curve []tune.CurvePoint) {
