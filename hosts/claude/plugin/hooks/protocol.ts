@@ -29,7 +29,7 @@ export type Method = keyof Results;
 
 export interface Response<M extends Method> {
 	id: number;
-	result?: Results[M] & { kept?: Kept; status?: string };
+	result?: Results[M] & { kept?: Kept; status?: string; instructs?: boolean };
 	error?: { message: string };
 	notices?: string[];
 }

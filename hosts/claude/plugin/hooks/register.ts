@@ -7,13 +7,23 @@ const PATIENCE_MS = { "claude.prompt": 3000, "claude.step": 3000, "claude.heard"
 
 let program: { token: Child; unread: string } | undefined;
 let lastCall: Promise<unknown> = Promise.resolve();
+/** What is read once for a session, as the store is slow. */
+let settled: { session: string; kept: unknown; switch?: string } | undefined;
 let lastComplaint = "";
+let lastStatus = "";
 /** Set once the program is lost in a turn, so that each later request does not wait for it again. */
 let lostInTurn = false;
 /** By agent, with "" for the session's own. */
 const prompts = new Map<string, string>();
+/** Whether the program may add to a prompt that has no pin. Asking it takes a few milliseconds. */
+let instructs = true;
 let edited = false;
 let askedFor = "";
+
+function show($: EngineInterface, status: string): void {
+	if (status !== lastStatus) $.ui.status(status);
+	lastStatus = status;
+}
 
 async function start($: EngineInterface): Promise<Child> {
 	const { binary } = JSON.parse(await $.fs.read(`${$.plugin.root}/installed.json`));
@@ -30,7 +40,8 @@ async function exchange($: EngineInterface, line: string, patience: number): Pro
 		$.process.close({ token }).catch(() => {});
 	});
 	try {
-		await $.process.send({ token, text: `${line}\n` });
+		// If this fails, so does the read.
+		$.process.send({ token, text: `${line}\n` }).catch(() => {});
 		while (!peer.unread.endsWith("\n")) {
 			const piece = await $.process.read({ token });
 			if ("exit" in piece) throw new Error("it stopped");
@@ -49,11 +60,11 @@ async function exchange($: EngineInterface, line: string, patience: number): Pro
 }
 
 async function call<M extends Method>($: EngineInterface, method: M, params: object): Promise<Results[M]> {
-	const session = await $.session.id();
+	const [session, project, sessionModel] = await Promise.all([$.session.id(), $.session.root(), $.session.model()]);
 	const key = `session:${session}`;
-	const facts = [$.session.root(), $.session.model(), $.store.get(key), $.env.get("PI_AUTO")];
-	const [project, sessionModel, kept, power] = await Promise.all(facts);
-	const place = { session, project, sessionModel, kept, switch: power };
+	if (settled?.session !== session)
+		settled = { session, kept: await $.store.get(key), switch: await $.env.get("PI_AUTO") };
+	const place = { ...settled, project, sessionModel };
 	const line = JSON.stringify({ v: PROTOCOL_VERSION, method, params: { ...place, ...params } });
 	// Subagents run at once, and the program answers one request at a time.
 	const answer = lastCall.then(() => exchange($, line, PATIENCE_MS[method]));
@@ -61,8 +72,12 @@ async function call<M extends Method>($: EngineInterface, method: M, params: obj
 	const { result, error, notices = [] }: Response<M> = JSON.parse(await answer);
 	for (const notice of notices) $.ui.log(notice);
 	if (!result) throw new Error(error?.message);
-	if (result.kept) await $.store.set(key, result.kept);
-	if (result.status !== undefined) $.ui.status(result.status || undefined);
+	if (result.kept) {
+		settled = { ...place, kept: result.kept };
+		await $.store.set(key, result.kept);
+	}
+	instructs = result.instructs ?? instructs;
+	if (result.status) show($, result.status);
 	return result;
 }
 
@@ -84,7 +99,7 @@ async function tryCall<M extends Method>(
 					"Run `pi-auto install claude` again.",
 			);
 		lastComplaint = cause;
-		$.ui.status("auto: not running");
+		show($, "auto: not running");
 		return undefined;
 	}
 }
@@ -97,6 +112,7 @@ async function ask($: EngineInterface, e: TurnStepInput, asItIs: boolean): Promi
 	const news = agentId ? { agentType: agent?.type, description: agent?.description } : { edited, askedFor };
 	if (!agentId) askedFor = "";
 	const prompt = first ? prompts.get(agentId) : undefined;
+	prompts.delete(agentId);
 	return (await tryCall($, "claude.step", { ...e, ...news, first, prompt, context, asItIs })) ?? {};
 }
 
@@ -154,7 +170,8 @@ export const register: Register = (on) => {
 
 	on("prompt.submit", async ($, e, next) => {
 		lostInTurn = false;
-		const cut = e.command || e.isMeta ? undefined : await tryCall($, "claude.prompt", { text: e.text });
+		const needless = e.command || e.isMeta || (!instructs && !/^\s*@/.test(e.text));
+		const cut = needless ? undefined : await tryCall($, "claude.prompt", { text: e.text });
 		if (!cut) return next(e);
 		if (cut.drop) return { drop: cut.drop };
 		return next({ ...e, text: cut.text, context: [...(e.context ?? []), ...(cut.context ?? [])] });
@@ -163,11 +180,6 @@ export const register: Register = (on) => {
 	on("turn.start", (_$, e, next) => {
 		prompts.set(e.agentId ?? "", e.text);
 		if (!e.agentId) edited = false;
-		return next(e);
-	});
-
-	on("turn.complete", (_$, e, next) => {
-		prompts.delete(e.agentId ?? "");
 		return next(e);
 	});
 

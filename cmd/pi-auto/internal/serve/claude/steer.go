@@ -101,7 +101,7 @@ const offStatus = "auto: off"
 func (s *Session) hold(hold difficulty.Hold) News {
 	kept := s.keep(Kept{Hold: hold})
 	line, _ := s.StatusLine(s.leaf()) // the leaf is our own
-	return News{kept, new(render.Clean(line))}
+	return News{Kept: kept, Status: new(render.Clean(line))}
 }
 
 func (s *Session) report() (Reply, error) {

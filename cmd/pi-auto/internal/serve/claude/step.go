@@ -115,14 +115,18 @@ func effortOf(level model.Level) model.Level {
 // routeTurn returns no target if the request is to go as it is.
 func (s *Session) routeTurn(step *Step, own conversation.Target, news *News) (conversation.Target, error) {
 	pin := s.catchUp(step)
+	var instructs *bool
 	if step.First {
-		s.Recount()
+		// This also reads the config again, for a turn that is not routed but still counts.
+		text, _ := s.Instructions()
+		instructs = new(text != "")
 	}
 	// An id that the catalogue lacks may be a cloud's, a gateway's or a private model's.
 	if _, known := s.find(keyOf(s.place.SessionModel)); !known {
 		return conversation.Target{}, errors.New("pi-auto does not know that model")
 	}
 	*news = s.noticeHand(step, own)
+	news.Instructs = instructs
 	if s.place.Kept.Off {
 		news.Status = new(offStatus)
 		return conversation.Target{}, nil
