@@ -46,6 +46,15 @@ func (c *Conversation) tellOfTurn(r *router.Router, request *router.Request, d *
 	return c.tellOfCash(r, &need, d.Endpoint, &c.limits.turnsOnCash, d.How == router.Named)
 }
 
+// tellOfStepDown tells the user, once for each model, that pacing has put it in place of a stronger one.
+func (c *Conversation) tellOfStepDown(r *router.Router, request *router.Request, d *router.Decision) {
+	topic := "stepped down to " + d.Key
+	if why := r.WhyWeaker(request, d); why != "" && !c.said[topic] && !c.limits.turnsOnCash {
+		c.said[topic] = true
+		c.notice(why)
+	}
+}
+
 // tellOfSideWork is tellOfCash for a subagent, a task or a direct call.
 func (c *Conversation) tellOfSideWork(r *router.Router, need *router.Need, taken *router.Endpoint, named bool) bool {
 	return !c.limits.turnsOnCash && c.tellOfCash(r, need, taken, &c.limits.sideWorkOnCash, named)

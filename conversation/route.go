@@ -104,6 +104,8 @@ func (c *Conversation) report(r *router.Router, request *router.Request, d route
 	detour := r.Detour(request, d)
 	if c.tellOfTurn(r, request, &d) {
 		c.said[detour] = true // it is the same news
+	} else if changed && detour == "" && d.Key != request.State.Model {
+		c.tellOfStepDown(r, request, &d)
 	}
 	c.NoticeOnce(detour, r.Reread(request, d))
 	if !changed && !r.Config.Log {

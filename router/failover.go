@@ -14,7 +14,10 @@ func (r *Router) failover(request *Request, need *Need, state *State, failed Rou
 			return proven, true
 		}
 	}
-	rule := FallbackRule{Most: 1, LastResort: true, Failures: request.doubts()}
+	rule := FallbackRule{Most: 1, LastResort: true, Failures: request.Failures}
+	for _, try := range request.Rejected {
+		rule.Failures.Suspects = append(slices.Clip(rule.Failures.Suspects), try.Model)
+	}
 	if next := r.Fallbacks(*need, r.goalOf(state), failed, rule); len(next) > 0 {
 		return next[0], true
 	}
@@ -30,13 +33,4 @@ func (r *Router) provenRoute(request *Request, need *Need) (Route, bool) {
 	failures := &request.Failures
 	failed := slices.Contains(failures.Tried, route.Key) || slices.Contains(failures.Suspects, route.Key)
 	return route, need.affords(route.Endpoint) && !failed
-}
-
-// doubts returns what has failed in a turn. A model whose try the user has turned down is the last to go back to.
-func (r *Request) doubts() Failures {
-	failures := r.Failures
-	for _, try := range r.Rejected {
-		failures.Suspects = append(slices.Clip(failures.Suspects), try.Model)
-	}
-	return failures
 }

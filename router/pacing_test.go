@@ -156,3 +156,8 @@ func TestAPlanWithRoomChangesNoPickAmongItsOwnModels(t *testing.T) {
 		}
 	})
 }
+
+func TestASlipInAPlansNameIsPointedOut(t *testing.T) {
+	r := routertest.MadeUp(t, `{"plans": {"orbti": true, "orbit": true, "zai": true, "claude-code": true}}`)
+	testkit.Equal(t, []string{`plans: no provider is called "orbti"; did you mean "orbit"?`}, r.Warnings())
+}

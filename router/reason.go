@@ -178,6 +178,9 @@ func (r *Router) FallbacksOf(request *Request, d Decision) []Route {
 	if d.How == Named {
 		return nil
 	}
-	rule := FallbackRule{Most: UsualFallbacks, Failures: request.doubts()}
-	return r.Fallbacks(r.NeedOf(request), r.goalOf(&d.State), d.Route, rule)
+	need, rule := r.NeedOf(request), FallbackRule{Most: UsualFallbacks}
+	if len(request.Rejected) > 0 {
+		need = r.untried(need, request.Rejected)
+	}
+	return r.Fallbacks(need, r.goalOf(&d.State), d.Route, rule)
 }

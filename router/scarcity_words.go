@@ -59,6 +59,20 @@ func (r *Router) WhyCash(need *Need, taken *Endpoint) string {
 	return strings.Join(slices.Compact(reasons), "; ")
 }
 
+// WhyWeaker says that a plan's pace or a budget has taken a turn down the frontier, or returns "".
+func (r *Router) WhyWeaker(request *Request, d *Decision) string {
+	if request.Funds == nil || d.How == Named {
+		return ""
+	}
+	need, unbounded := r.NeedOf(request), *request
+	unbounded.Funds = nil
+	usual, err := r.Decide(&unbounded)
+	if err != nil || usual.Quality <= d.Quality || need.Scarcity(usual.Endpoint) == "" {
+		return ""
+	}
+	return fmt.Sprintf("work goes to %s in place of %s: %s", d.Route, usual.Route, need.Scarcity(usual.Endpoint))
+}
+
 // fundsReason says how plans or budgets have changed a turn's decision, or returns "".
 func (r *Router) fundsReason(request *Request, need *Need, d *Decision) string {
 	if request.Funds == nil || d.How == Named {

@@ -8,6 +8,7 @@ import (
 
 	"pi-auto/datasets"
 	"pi-auto/frontier"
+	"pi-auto/internal/suggest"
 )
 
 // Warnings lists the parts of the config that have no effect on this pool.
@@ -23,10 +24,30 @@ func (r *Router) Warnings() []string {
 	if _, err := r.classifierRoute(); err != nil {
 		warnings = append(warnings, "classifierModel is not used: "+err.Error())
 	}
+	warnings = append(warnings, r.planWarnings()...)
 	if r.rater.bare && r.Edition.Source.Name == "aa" && len(r.Config.Willingness) > 0 {
 		const unclear = "the unit of willingness depends on the edition; it is now %s (%s). " +
 			"Name the edition in capabilitySource"
 		warnings = append(warnings, fmt.Sprintf(unclear, r.Edition.Unit(), r.Edition.Name))
+	}
+	return warnings
+}
+
+// planWarnings finds slips in the names of plans. Any other name may be of a provider that this pool lacks.
+func (r *Router) planWarnings() (warnings []string) {
+	if len(r.Config.Plans) == 0 {
+		return nil
+	}
+	names := []string{"claude-code", "codex"}
+	for _, e := range r.Endpoints {
+		if !slices.Contains(names, e.Model.Provider) {
+			names = append(names, e.Model.Provider)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Config.Plans)) {
+		if hint := suggest.Hint(name, names); hint != "" && !slices.Contains(names, name) {
+			warnings = append(warnings, fmt.Sprintf("plans: no provider is called %q%s", name, hint))
+		}
 	}
 	return warnings
 }

@@ -29,11 +29,12 @@ func (a *Account) ownPlans(plans []funds.Plan, settings *funds.Settings) []funds
 		return plans
 	}
 	own := slices.DeleteFunc(plans, func(plan funds.Plan) bool { return plan.Provider != a.Plan })
-	switch _, declared := settings.Plans[a.Plan]; {
-	case declared || !a.Heard:
+	switch setting, declared := settings.Plans[a.Plan]; {
+	// An allowance is for a plan that shows no windows.
+	case !a.Heard || len(setting.Allowance) > 0:
 	case !a.Subscribed:
 		return nil
-	case len(own) == 0:
+	case len(own) == 0 && !declared:
 		return []funds.Plan{{Provider: a.Plan}}
 	}
 	return own

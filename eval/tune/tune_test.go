@@ -21,9 +21,9 @@ import (
 
 const twoModels = `{"modelFilter": {"include": ["mid", "big"]}, "modelOverrides": {"acme/mid": {"intelligence": 50}}}`
 
-// sessionsOf makes sessions whose turns all start cold, with a context that tells nothing.
-func sessionsOf(count int, turn func(i int) (prompt string, requests int)) (sessions []*madeup.Session) {
-	for n := range count {
+// sessionsOf makes ten sessions whose turns all start cold, with a context that tells nothing.
+func sessionsOf(turn func(i int) (prompt string, requests int)) (sessions []*madeup.Session) {
+	for n := range 10 {
 		s := newSession(fmt.Sprint("s", n))
 		s.Growth = 0
 		for i := range 20 + n {
@@ -71,7 +71,7 @@ func newSession(name string) *madeup.Session {
 
 func TestTheTunerFindsAPlantedSignal(t *testing.T) {
 	// A long prompt announces a long turn, which escalation would notice too late.
-	tuning := tuned(t, routertest.MadeUp(t, twoModels), 3, sessionsOf(10, func(i int) (string, int) {
+	tuning := tuned(t, routertest.MadeUp(t, twoModels), 3, sessionsOf(func(i int) (string, int) {
 		if i%10 == 9 {
 			return strings.Repeat("x", 400), 40
 		}
@@ -88,7 +88,7 @@ func TestTheTunerFindsAPlantedSignal(t *testing.T) {
 }
 
 func TestWithNothingToGainNothingIsProposed(t *testing.T) {
-	alike := sessionsOf(10, func(int) (string, int) { return "go", 1 })
+	alike := sessionsOf(func(int) (string, int) { return "go", 1 })
 	for want, test := range map[Finding]struct {
 		least    float64
 		sessions []*madeup.Session
@@ -133,7 +133,7 @@ func TestAConfigThatChangesModelMustBeatEveryMixOfFixedOnes(t *testing.T) {
 }
 
 func TestMaxCostBuysTheBestQualityThatThirtyDaysAllow(t *testing.T) {
-	sessions := sessionsOf(10, func(int) (string, int) { return "go", 10 })
+	sessions := sessionsOf(func(int) (string, int) { return "go", 10 })
 	replay, report := replayOf(t, routertest.MadeUp(t), sessions)
 	// The longest session has 29 turns, an hour apart.
 	if days := replay.Days(); days < 28.0/24 || days > 29.0/24 {
@@ -163,7 +163,7 @@ func TestAProposalNamesNoModelAndShowsWhatItRemoves(t *testing.T) {
 	r := routertest.MadeUp(t, `{"modeModels": {"low": "orbit/top", "ultra": "orbit/big"},
 		"escalation": {"afterRequests": 2, "mode": "ultra"}, "contextCap": {"aboveTokens": 900000, "mode": "low"}}`)
 	written := map[string]any{}
-	for _, change := range search(t, r, 80, sessionsOf(10, func(int) (string, int) { return "go", 10 })).Changes {
+	for _, change := range search(t, r, 80, sessionsOf(func(int) (string, int) { return "go", 10 })).Changes {
 		written[change.Key] = change.To
 	}
 	testkit.Equal(t, []any{false, false}, []any{written["escalation"], written["contextCap"]})

@@ -55,6 +55,10 @@ export async function startClaude(home, args = []) {
 				if (type === "result") return { answer: result, told: told.join("\n"), session: session_id };
 			}
 		},
+		interrupt() {
+			const request = { type: "control_request", request_id: "1", request: { subtype: "interrupt" } };
+			process.stdin.write(`${JSON.stringify(request)}\n`);
+		},
 		async quit() {
 			process.stdin.end();
 			await once(process, "exit");

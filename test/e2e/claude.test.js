@@ -110,6 +110,19 @@ test("a spent budget stops the turn, in this process and the next, until the use
 	assert.equal((await claude.say("go")).answer, "done");
 });
 
+test("a reply that is interrupted is charged, and a hold outlasts that and /clear", async (t) => {
+	const home = await routedHome(t, { budget: { day: 100 } });
+	const claude = await startClaude(home, ON_OWN);
+	await claude.say("/auto claude-opus-4-8");
+	home.mock.reply = () => ({ tokens: 200_000, stall: () => setTimeout(claude.interrupt, 500) });
+	assert.equal((await claude.say("go")).told, "");
+	home.mock.reply = () => {};
+	await claude.say("/clear");
+	assert.equal((await claude.say("again")).told, "");
+	assert.deepEqual(asked(home), ["claude-opus-4-8", "claude-opus-4-8"]);
+	assert.equal((await home.json("status")).budget[0].spent.toFixed(2), "0.10");
+});
+
 test("a pick that fails or is not allowed gives way to the session's own model, and is not tried again", async (t) => {
 	const home = await routedHome(t);
 	home.mock.reply = ({ model }) => (model.endsWith(WORKHORSE) ? { status: 404, error: "no such model" } : {});

@@ -2,7 +2,10 @@
 import { randomUUID } from "node:crypto";
 import { json } from "node:stream/consumers";
 
-/** A reply is { tokens, calls, headers } or { status, error }. Its tokens are reported as read from the cache. */
+/**
+ * A reply is { tokens, calls, headers } or { status, error }. Its tokens are reported as read from the cache.
+ * With `stall`, it stops half way and calls that.
+ */
 export function addMessagesApi(mock) {
 	const [serveOthers] = mock.server.listeners("request");
 	mock.server.removeAllListeners("request").on("request", (request, response) => {
@@ -37,7 +40,7 @@ async function serveMessages(mock, request, response) {
 		body,
 	};
 	mock.requests.push(seen);
-	const { tokens = 0, calls = [], headers, status, error } = mock.reply(seen) ?? {};
+	const { tokens = 0, calls = [], headers, status, error, stall } = mock.reply(seen) ?? {};
 	if (status) {
 		response.writeHead(status, { "content-type": "application/json", ...headers });
 		return response.end(JSON.stringify({ type: "error", error: { type: "api_error", message: error } }));
@@ -55,5 +58,7 @@ async function serveMessages(mock, request, response) {
 		{ type: "message_stop" },
 	];
 	response.writeHead(200, { "content-type": "text/event-stream", ...headers });
-	response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(""));
+	const sent = events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
+	if (stall) response.write(sent.slice(0, 3).join(""), stall);
+	else response.end(sent.join(""));
 }

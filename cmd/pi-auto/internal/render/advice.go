@@ -64,7 +64,7 @@ func addTrade(page *Page, r *Replay) {
 		page.Line("Under a subscription, that difference is in quota and not in money.")
 	}
 	if r.WithoutPi {
-		page.Line("`pi-auto route PROMPT` names the model to start another agent on.")
+		page.Line("`pi-auto install claude` routes Claude Code. For Codex, `pi-auto route PROMPT` names a model.")
 		return
 	}
 	page.Line(howToStart)

@@ -17,8 +17,8 @@ func addAlternatives(page *Page, r *router.Router, need router.Need, pick router
 }
 
 // addValues lists what each point's quality, at a worth, leaves over its cost.
-func addValues(page *Page, r *router.Router, turn *router.Request, title string, points []*router.Point, worth float64) {
-	heading := fmt.Sprintf("%s (%s, cost in %s)", title, r.Edition.Name, r.Edition.Unit())
+func addValues(page *Page, r *router.Router, turn *router.Request, name string, points []*router.Point, worth float64) {
+	heading := fmt.Sprintf("%s (%s, cost in %s)", name, r.Edition.Name, r.Edition.Unit())
 	table := page.Table(heading, "point", ">quality", ">cost", fmt.Sprintf(">left over at $%g", worth))
 	for _, point := range points {
 		price := point.Cost(turn.Now)

@@ -4,15 +4,20 @@ import { type Method, PROTOCOL_VERSION, type Response, type Results, type Step }
 
 // A charge may wait five seconds for the ledger's lock.
 const PATIENCE_MS = { "claude.prompt": 3000, "claude.step": 3000, "claude.heard": 8000, "claude.command": 8000 };
+// After a hang, each request would otherwise wait for the program again.
+const REST_MS = 60_000;
 
 let program: { token: Child; unread: string } | undefined;
+let hungAt = 0;
 let lastCall: Promise<unknown> = Promise.resolve();
 /** What is read once for a session, as the store is slow. */
 let settled: { session: string; kept: unknown; switch?: string } | undefined;
+/** What the user had settled when they ran /clear, which starts another session. */
+let cleared: unknown;
+/** How much of Claude Code's own count of dollars the program has been told of. */
+let charged = 0;
 let lastComplaint = "";
 let lastStatus = "";
-/** Set once the program is lost in a turn, so that each later request does not wait for it again. */
-let lostInTurn = false;
 /** By agent, with "" for the session's own. */
 const prompts = new Map<string, string>();
 /** Whether the program may add to a prompt that has no pin. Asking it takes a few milliseconds. */
@@ -37,6 +42,7 @@ async function exchange($: EngineInterface, line: string, patience: number): Pro
 	let late = false;
 	const timer = $.clock.after(patience, () => {
 		late = true;
+		hungAt = Date.now();
 		$.process.close({ token }).catch(() => {});
 	});
 	try {
@@ -59,39 +65,57 @@ async function exchange($: EngineInterface, line: string, patience: number): Pro
 	}
 }
 
-async function call<M extends Method>($: EngineInterface, method: M, params: object): Promise<Results[M]> {
+async function placeOf($: EngineInterface): Promise<object> {
 	const [session, project, sessionModel] = await Promise.all([$.session.id(), $.session.root(), $.session.model()]);
-	const key = `session:${session}`;
-	if (settled?.session !== session)
-		settled = { session, kept: await $.store.get(key), switch: await $.env.get("PI_AUTO") };
-	const place = { ...settled, project, sessionModel };
-	const line = JSON.stringify({ v: PROTOCOL_VERSION, method, params: { ...place, ...params } });
-	// Subagents run at once, and the program answers one request at a time.
-	const answer = lastCall.then(() => exchange($, line, PATIENCE_MS[method]));
-	lastCall = answer.catch(() => {});
-	const { result, error, notices = [] }: Response<M> = JSON.parse(await answer);
+	if (settled?.session !== session) {
+		if (cleared) await $.store.set(`session:${session}`, cleared);
+		cleared = undefined;
+		// A resumed session starts with what it had cost before.
+		charged = (await $.session.usage()).cost?.usd ?? 0;
+		settled = { session, kept: await $.store.get(`session:${session}`), switch: await $.env.get("PI_AUTO") };
+	}
+	return { ...settled, project, sessionModel };
+}
+
+async function callNow<M extends Method>($: EngineInterface, method: M, params: object): Promise<Results[M]> {
+	const place = await placeOf($);
+	const { context, rateLimits, cost } = await $.session.usage();
+	const dollars = cost?.usd ?? 0;
+	const facts = { ...place, context, rateLimits, unpaid: dollars - charged };
+	const line = JSON.stringify({ v: PROTOCOL_VERSION, method, params: { ...facts, ...params } });
+	const { result, error, notices = [] }: Response<M> = JSON.parse(await exchange($, line, PATIENCE_MS[method]));
 	for (const notice of notices) $.ui.log(notice);
 	if (!result) throw new Error(error?.message);
-	if (result.kept) {
-		settled = { ...place, kept: result.kept };
-		await $.store.set(key, result.kept);
+	if (method === "claude.heard") charged = dollars;
+	if (result.kept && settled) {
+		settled.kept = result.kept;
+		await $.store.set(`session:${settled.session}`, result.kept);
 	}
 	instructs = result.instructs ?? instructs;
 	if (result.status) show($, result.status);
 	return result;
 }
 
+/** Subagents run at once, and the program answers one request at a time. */
+function call<M extends Method>($: EngineInterface, method: M, params: object): Promise<Results[M]> {
+	const answer = lastCall.then(() => callNow($, method, params));
+	lastCall = answer.catch(() => {});
+	return answer;
+}
+
 /** Without the program, work goes on as if there were no plugin. */
 async function tryCall<M extends Method>(
 	$: EngineInterface,
+	signal: AbortSignal,
 	method: M,
 	params: object,
 ): Promise<Results[M] | undefined> {
-	if (lostInTurn) return undefined;
+	if (Date.now() - hungAt < REST_MS || signal.aborted) return undefined;
 	try {
 		return await call($, method, params);
 	} catch (error) {
-		lostInTurn = true;
+		// Once the user has interrupted a hook, all its calls fail.
+		if (signal.aborted) return undefined;
 		const cause = error instanceof Error ? error.message : String(error);
 		if (cause !== lastComplaint)
 			$.ui.log(
@@ -99,26 +123,20 @@ async function tryCall<M extends Method>(
 					"Run `pi-auto install claude` again.",
 			);
 		lastComplaint = cause;
-		show($, "auto: not running");
+		show($, "not running");
 		return undefined;
 	}
 }
 
-async function ask($: EngineInterface, e: TurnStepInput, asItIs: boolean): Promise<Step> {
+async function ask($: EngineInterface, signal: AbortSignal, e: TurnStepInput, asItIs: boolean): Promise<Step> {
 	const { agentId = "" } = e;
-	const { context } = await $.session.usage();
 	const first = e.index === 0 && !asItIs;
 	const agent = first && agentId ? (await $.agent.list()).find(({ id }) => id === agentId) : undefined;
 	const news = agentId ? { agentType: agent?.type, description: agent?.description } : { edited, askedFor };
 	if (!agentId) askedFor = "";
 	const prompt = first ? prompts.get(agentId) : undefined;
 	prompts.delete(agentId);
-	return (await tryCall($, "claude.step", { ...e, ...news, first, prompt, context, asItIs })) ?? {};
-}
-
-async function report($: EngineInterface, agentId: string | undefined, step: Step, outcome: object): Promise<void> {
-	const { rateLimits } = await $.session.usage();
-	if (step.ticket) await tryCall($, "claude.heard", { agentId, ticket: step.ticket, rateLimits, ...outcome });
+	return (await tryCall($, signal, "claude.step", { ...e, ...news, first, prompt, asItIs })) ?? {};
 }
 
 async function* refuse(e: TurnStepInput, text: string): AsyncGenerator<TurnStepChunk, TurnStepResult> {
@@ -169,9 +187,8 @@ export const register: Register = (on) => {
 	});
 
 	on("prompt.submit", async ($, e, next) => {
-		lostInTurn = false;
 		const needless = e.command || e.isMeta || (!instructs && !/^\s*@/.test(e.text));
-		const cut = needless ? undefined : await tryCall($, "claude.prompt", { text: e.text });
+		const cut = needless ? undefined : await tryCall($, next.signal, "claude.prompt", { text: e.text });
 		if (!cut) return next(e);
 		if (cut.drop) return { drop: cut.drop };
 		return next({ ...e, text: cut.text, context: [...(e.context ?? []), ...(cut.context ?? [])] });
@@ -190,30 +207,43 @@ export const register: Register = (on) => {
 	});
 
 	on("turn.step", async function* ($, e, next) {
-		let step = await ask($, e, false);
+		let step = await ask($, next.signal, e, false);
 		if (step.stop) return yield* refuse(e, step.stop);
 		const routed = step.model ? { ...e, model: step.model, effort: step.effort } : e;
 		let result = step.mayFallBack ? yield* unlessFailed(next(routed)) : yield* next(routed);
 		const failed = result ? undefined : step.model;
 		if (!result) {
 			next.signal.throwIfAborted();
-			step = await ask($, e, true);
+			step = await ask($, next.signal, e, true);
 			if (step.stop) return yield* refuse(e, step.stop);
 			result = yield* next(e);
 		}
-		await report($, e.agentId, step, { usage: result.usage, toolCalls: result.toolUses.length, failed });
+		const outcome = { usage: result.usage, toolCalls: result.toolUses.length, failed };
+		await tryCall($, next.signal, "claude.heard", { agentId: e.agentId, ticket: step.ticket, ...outcome });
 		return result;
 	});
 
 	on("session.compact", async ($, e, next) => {
-		const step = (await tryCall($, "claude.step", { asItIs: true })) ?? {};
-		if (step.stop) return { skip: step.stop };
+		const { stop, ticket } = (await tryCall($, next.signal, "claude.step", { asItIs: true })) ?? {};
+		if (stop) return { skip: stop };
 		const result = await next(e);
-		if (result.messages)
-			await report($, e.agentId, step, {
-				usage: result.usage,
-				compaction: { ...result, messages: undefined, trigger: e.trigger },
-			});
+		const outcome = result.messages && {
+			usage: result.usage,
+			compaction: { trigger: e.trigger, tokensAfter: result.tokensAfter },
+		};
+		await tryCall($, next.signal, "claude.heard", { agentId: e.agentId, ticket, ...outcome });
 		return result;
+	});
+
+	// These two charge what no step could: a reply that was cut short, and the last side calls.
+	on("turn.complete", { isAborted: true }, async ($, e, next) => {
+		await tryCall($, next.signal, "claude.heard", {});
+		return next(e);
+	});
+
+	on("session.end", async ($, e, next) => {
+		if (settled?.session === (await $.session.id())) await tryCall($, next.signal, "claude.heard", {});
+		if (e.reason === "clear") cleared = settled?.kept;
+		return next(e);
 	});
 };

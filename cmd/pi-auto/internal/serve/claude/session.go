@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"pi-auto/conversation"
 	"pi-auto/difficulty"
@@ -54,8 +55,9 @@ type News struct {
 type Session struct {
 	*conversation.Conversation
 	place Place
-	// pool is what the client can run, less the models that it has refused.
-	pool []model.Model
+	// pool is what the client can run, less the models that have failed, which are back at restoreAt.
+	pool      []model.Model
+	restoreAt time.Time
 	// events counts those that were added. Each has its number as its id.
 	events int
 	state  json.RawMessage
@@ -64,6 +66,8 @@ type Session struct {
 	own    selection
 	// edited is set once the turn has an edit.
 	edited bool
+	// unrouted is set while something keeps the turns on the session's own model.
+	unrouted bool
 	// pins wait for their turns, by the text that is left of their prompts.
 	pins   map[string]difficulty.Pin
 	agents map[string]conversation.Target

@@ -39,7 +39,8 @@ func turn(t *testing.T, s *Session, limits []host.RateLimit) Direction {
 	d, err := s.Step(&Step{Model: own, First: true, Prompt: "go"})
 	testkit.Check(t, err)
 	if d.Stop == "" {
-		_, err = s.Heard(&Answer{Ticket: *d.Ticket, Usage: &host.Usage{Model: d.Model, Input: 100_000}, RateLimits: limits})
+		usage := &host.Usage{Model: d.Model, Input: 100_000}
+		_, err = s.Heard(&Answer{Ticket: *d.Ticket, Usage: usage, Unpaid: 0.4, RateLimits: limits})
 		testkit.Check(t, err)
 	}
 	s.Now = s.Now.Add(time.Second)
@@ -58,9 +59,10 @@ func TestASubscriptionIsPacedAndNeverCharged(t *testing.T) {
 	testkit.Equal(t, workhorse, turn(t, s, fiveHours(10)).Model)
 	testkit.Equal(t, workhorse, turn(t, s, fiveHours(80)).Model)
 	// Another session knows the reading before its first answer.
-	if d := turn(t, open(w, "b", Kept{}), fiveHours(80)); d.Model == workhorse || d.Stop != "" {
-		t.Errorf("ahead of pace, the step is %+v", d)
-	}
+	other := open(w, "b", Kept{})
+	d := turn(t, other, fiveHours(80))
+	testkit.Mentions(t, *d.Status, d.Model, "plan 5h 80%")
+	testkit.Mentions(t, fmt.Sprint(other.TakeNotices()), d.Model, "in place of anthropic/"+workhorse, "ahead of pace")
 	f := piFunds(t, w)
 	testkit.Equal(t, []any{0.0, "claude-code", 1}, []any{f.Budgets[0].Spent, f.Plans[0].Provider, len(f.Plans)})
 }
@@ -72,6 +74,29 @@ func TestAnotherAgentsPlanOrSessionDoesNotPayForAnAPIKey(t *testing.T) {
 	testkit.Equal(t, "", turn(t, metered, []host.RateLimit{{Kind: "spend_limit", PercentUsed: 1}}).Stop)
 	testkit.Equal(t, "", turn(t, subscribed, fiveHours(11)).Stop)
 	testkit.Mentions(t, turn(t, metered, nil).Stop, "budget is spent")
+}
+
+func TestAnAPIKeyIsCashWhateverIsDeclaredAndWhateverTheModel(t *testing.T) {
+	s := open(homeWith(t, `{"budget": {"month": 0}, "plans": {"claude-code": true}}`), "a", Kept{})
+	testkit.Equal(t, "", turn(t, s, nil).Stop)
+	testkit.Mentions(t, fmt.Sprint(s.TakeNotices()), "counts as cash")
+	testkit.Mentions(t, turn(t, s, nil).Stop, "$0.40 of $0.00")
+
+	s = At(nil, homeWith(t, `{"budget": {"day": 0}}`), &Place{Session: "a", SessionModel: "my-gateways"})
+	d, err := s.Step(&Step{Model: "my-gateways", First: true})
+	testkit.Check(t, err)
+	testkit.Mentions(t, d.Stop, "budget is spent", "claude-code")
+}
+
+func TestAModelThatFailedIsBackAfterTenMinutes(t *testing.T) {
+	s := open(homeWith(t, `{}`), "a", Kept{})
+	_, err := s.Heard(&Answer{Failed: workhorse, Usage: &host.Usage{Model: own}})
+	testkit.Check(t, err)
+	if d := turn(t, s, nil); d.Model == workhorse {
+		t.Error("it is asked again at once")
+	}
+	s.Now = s.Now.Add(time.Hour)
+	testkit.Equal(t, workhorse, turn(t, s, nil).Model)
 }
 
 func TestPisCooldownsDoNotApply(t *testing.T) {

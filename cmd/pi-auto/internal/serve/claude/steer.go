@@ -75,11 +75,12 @@ func (s *Session) Command(c *Command) (Reply, error) {
 	case "":
 		return s.report()
 	case "off":
-		news := News{Kept: s.keep(Kept{Off: true}), Status: new(offStatus)}
+		news := News{Kept: s.keep(Kept{Off: true}), Status: s.status()}
 		return Reply{news, "requests stay on the session's own model until /auto reset; budgets still apply"}, nil
 	case "retry":
-		return Reply{}, errors.New("a plugin cannot take a turn back; use /rewind, then send the prompt with @ultra or @model:")
-	case "reset":
+		return Reply{}, errors.New("a plugin cannot take a turn back; use /rewind, then send the prompt with a pin")
+	case "reset", "on":
+		words = "reset"
 		s.offer(host.Models())
 	}
 	// There is one provider, so its name may be left out.
@@ -91,17 +92,18 @@ func (s *Session) Command(c *Command) (Reply, error) {
 	steering, err := s.Steer(&conversation.SteerQuery{Leaf: s.leaf(), Words: words, Routed: true})
 	reply := Reply{Text: render.Clean(steering.Text)}
 	if err == nil && steering.Hold != nil {
-		reply.News = s.hold(*steering.Hold)
+		reply.Kept = s.hold(*steering.Hold)
 	}
+	reply.Status = s.status()
 	return reply, err
 }
 
-const offStatus = "auto: off"
-
-func (s *Session) hold(hold difficulty.Hold) News {
+func (s *Session) hold(hold difficulty.Hold) *Kept {
 	kept := s.keep(Kept{Hold: hold})
-	line, _ := s.StatusLine(s.leaf()) // the leaf is our own
-	return News{Kept: kept, Status: new(render.Clean(line))}
+	// The status line is to say so, and no longer describe the last turn.
+	_, _ = s.StatusLine(s.leaf())
+	s.target = conversation.Target{}
+	return kept
 }
 
 func (s *Session) report() (Reply, error) {

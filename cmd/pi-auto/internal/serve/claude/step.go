@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"pi-auto/cmd/pi-auto/internal/render"
 	"pi-auto/conversation"
@@ -80,10 +81,18 @@ func (s *Session) Step(step *Step) (d Direction, _ error) {
 	default:
 		target, err = s.routeSubagent(step, own)
 	}
-	if _, stopped := errors.AsType[*funds.Stop](err); err != nil && !stopped {
-		s.NoticeOnce(fmt.Sprintf("work runs on the session's own model, %s: %v", s.place.SessionModel, err))
-		d.Status, err = new("auto: not routing"), nil
+	// A budget's refusal ends the turn. Any other error is only a reason not to route.
+	_, stopped := errors.AsType[*funds.Stop](err)
+	obstacle := err
+	if stopped {
+		obstacle = nil
+	} else {
+		err = nil
 	}
+	if step.AgentID == "" && !step.AsItIs {
+		s.unrouted = obstacle != nil
+	}
+	d.Status = s.status()
 	if target.Model == "" {
 		target = own
 	} else {
@@ -99,9 +108,20 @@ func (s *Session) Step(step *Step) (d Direction, _ error) {
 		d.Ticket.Ticket, err = s.Admit(&conversation.Admission{Model: s.priced(target.Model)})
 	}
 	if err != nil {
-		return Direction{News: d.News, Stop: "pi-auto: " + render.Clean(err.Error())}, nil
+		return Direction{News: d.News, Stop: s.refusal(err)}, nil
+	}
+	if obstacle != nil {
+		s.NoticeOnce(fmt.Sprintf("work runs on the session's own model, %s: %v", s.place.SessionModel, obstacle))
 	}
 	return d, nil
+}
+
+func (s *Session) refusal(err error) string {
+	text := "pi-auto: " + render.Clean(err.Error())
+	if !s.Workspace.Account.Heard {
+		text += `. If this session is on a subscription, set "plans": {"` + host.Plan + `": true}`
+	}
+	return text
 }
 
 // effortOf returns the nearest level that Claude Code knows, which has none below low.
@@ -115,20 +135,20 @@ func effortOf(level model.Level) model.Level {
 // routeTurn returns no target if the request is to go as it is.
 func (s *Session) routeTurn(step *Step, own conversation.Target, news *News) (conversation.Target, error) {
 	pin := s.catchUp(step)
-	var instructs *bool
 	if step.First {
+		if !s.restoreAt.IsZero() && s.Now.After(s.restoreAt) {
+			s.restoreAt = time.Time{}
+			s.offer(host.Models())
+		}
 		// This also reads the config again, for a turn that is not routed but still counts.
 		text, _ := s.Instructions()
-		instructs = new(text != "")
+		news.Instructs = new(text != "")
 	}
 	// An id that the catalogue lacks may be a cloud's, a gateway's or a private model's.
 	if _, known := s.find(keyOf(s.place.SessionModel)); !known {
 		return conversation.Target{}, errors.New("pi-auto does not know that model")
 	}
-	*news = s.noticeHand(step, own)
-	news.Instructs = instructs
-	if s.place.Kept.Off {
-		news.Status = new(offStatus)
+	if news.Kept = s.noticeHand(step, own); s.place.Kept.Off {
 		return conversation.Target{}, nil
 	}
 	routing, err := s.Route(&conversation.TurnQuery{
@@ -141,8 +161,6 @@ func (s *Session) routeTurn(step *Step, own conversation.Target, news *News) (co
 	if routing.State != nil {
 		s.state, err = json.Marshal(routing.State)
 	}
-	s.target = routing.Target
-	news.Status = new(s.withTarget(routing.Status))
 	return routing.Target, err
 }
 
@@ -166,13 +184,13 @@ func (s *Session) catchUp(step *Step) (pin difficulty.Pin) {
 }
 
 // noticeHand makes a hold of a model or an effort that the user has picked since the last step.
-func (s *Session) noticeHand(step *Step, own conversation.Target) (news News) {
+func (s *Session) noticeHand(step *Step, own conversation.Target) *Kept {
 	before, hold := s.own, s.place.Kept.Hold
 	s.own = selection{s.place.SessionModel, own.ThinkingLevel}
 	askedFor := host.BareID(strings.ToLower(strings.TrimSpace(step.AskedFor)))
 	switch {
 	case s.place.Kept.Off:
-		return news
+		return nil
 	case askedFor != "" && strings.Contains(s.own.id, askedFor), before.id != "" && before.id != s.own.id:
 		hold = difficulty.Hold{Model: keyOf(s.own.id), Level: s.own.level}
 		s.NoticeOnce("you picked " + s.own.id + ", so the session is held on it until /auto reset")
@@ -180,7 +198,7 @@ func (s *Session) noticeHand(step *Step, own conversation.Target) (news News) {
 	case before.id != "" && before.level != s.own.level && own.Model == keyOf(s.own.id):
 		hold.Level = s.own.level
 	default:
-		return news
+		return nil
 	}
 	return s.hold(hold)
 }
