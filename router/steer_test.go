@@ -1,6 +1,7 @@
 package router_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -74,11 +75,11 @@ func TestARetryTakesAHigherEffortOverAFarWeakerModel(t *testing.T) {
 	}
 }
 
-func TestARetryKeepsToAHeldModeAndFallsBackOnAnUntriedModelFirst(t *testing.T) {
+func TestARetryKeepsToAHeldModeAndFallsBackOnUntriedModels(t *testing.T) {
 	c := talk(t, routertest.MadeUp(t, `{"worth": {"ultra": 10}}`))
 	c.Hold.Pin, c.Rejected = "@ultra", []transcript.Try{{Model: "acme/mid", Level: model.Medium}}
 	testkit.Equal(t, "orbit/top", c.say("again"))
-	testkit.Equal(t, "orbit/big", c.FallbacksOf(&c.Request, c.last)[0].Key)
+	testkit.Equal(t, "[acme/small:medium orbit/big:medium]", fmt.Sprint(c.FallbacksOf(&c.Request, c.last)))
 }
 
 func TestARetryPassesOverAModelThatHasNoHigherEffort(t *testing.T) {
