@@ -5,6 +5,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"log"
 	"math/rand/v2"
 	"os"
@@ -36,27 +37,68 @@ const codeLine = "\tif err := step(context, \"made up\"); err != nil {\n"
 // Recorded sessions have about this many bytes for each request.
 const usualBytes = 7_000
 
-// writeSessions makes a folder of sessions, laid out as Pi's own.
-func writeSessions(dir string, sessions, requests, bytesPerRequest int) string {
+// writeLogs makes a folder of logs, an hour apart. Each has a name of its own, so that none is taken for a copy.
+func writeLogs(dir string, count int, write func(file io.Writer, name string, start time.Time, random *rand.Rand)) {
 	must(os.MkdirAll(filepath.Join(dir, "project"), 0o755))
 	random := rand.New(rand.NewPCG(1, 1))
-	for i := range sessions {
-		s := madeup.NewSession(
-			fmt.Sprint("s", i),
-			madeup.Morning.Add(time.Duration(i)*time.Hour),
-			madeup.Model("openai", "gpt-5.5", 5, 30, 0),
-		)
-		s.ToolOutput = strings.Repeat(codeLine, bytesPerRequest/len(codeLine))
+	for i := range count {
 		file, err := os.Create(filepath.Join(dir, "project", fmt.Sprint(i, ".jsonl")))
 		must(err)
-		// In parts, because a child's peak memory starts from this process's.
-		for left := requests; left > 0; left -= 200 {
-			_, err = s.Work(random, min(left, 200)).WriteTo(file)
-			must(err)
-		}
+		write(file, fmt.Sprint("s", i), madeup.Morning.Add(time.Duration(i)*time.Hour), random)
 		must(file.Close())
 	}
-	return dir
+}
+
+func code(bytes int) string { return strings.Repeat(codeLine, bytes/len(codeLine)) }
+
+// writeSessions makes a folder of Pi's sessions.
+func writeSessions(dir string, sessions, requests, bytesPerRequest int) {
+	writeLogs(dir, sessions, func(file io.Writer, name string, start time.Time, random *rand.Rand) {
+		s := madeup.NewSession(name, start, madeup.Model("openai", "gpt-5.5", 5, 30, 0))
+		s.ToolOutput = code(bytesPerRequest)
+		// In parts, because a child's peak memory starts from this process's.
+		for left := requests; left > 0; left -= 200 {
+			_, err := s.Work(random, min(left, 200)).WriteTo(file)
+			must(err)
+		}
+	})
+}
+
+// work plays turns of ten requests on average, in a context that grows.
+func work(random *rand.Rand, requests int, prompt func(string), request func(number int, u costs.Usage)) {
+	for i, context := 0, 4_000; i < requests; i++ {
+		if i == 0 || random.IntN(10) == 0 {
+			prompt(strings.Repeat("A made-up prompt. ", 1<<random.IntN(7)))
+		}
+		request(i, costs.Usage{Input: 1_000, CacheRead: context, Output: 1 + random.IntN(800)})
+		context += 1_000
+	}
+}
+
+func writeClaude(dir string, sessions, requests, bytesPerRequest int) {
+	output := code(bytesPerRequest)
+	writeLogs(dir, sessions, func(file io.Writer, name string, start time.Time, random *rand.Rand) {
+		c := madeup.NewClaude(name, start)
+		work(random, requests, func(text string) { c.Say(text) }, func(number int, u costs.Usage) {
+			id := fmt.Sprint(name, "-", number)
+			c.Reply(id, u, madeup.Object{"type": "tool_use", "id": id, "name": "Read"})
+			c.Say([]madeup.Object{{"type": "tool_result", "tool_use_id": id, "content": output}})
+		})
+		_, err := c.WriteTo(file)
+		must(err)
+	})
+}
+
+func writeCodex(dir string, sessions, requests, bytesPerRequest int) {
+	output := code(bytesPerRequest)
+	writeLogs(dir, sessions, func(file io.Writer, name string, start time.Time, random *rand.Rand) {
+		c := madeup.NewCodex(name, start, nil)
+		work(random, requests, func(text string) { c.Say(text) }, func(_ int, u costs.Usage) {
+			c.Call("shell", output).Count(u)
+		})
+		_, err := c.WriteTo(file)
+		must(err)
+	})
 }
 
 // writeSession makes one session of short turns, each followed by something awkward.

@@ -4,6 +4,8 @@
 package main
 
 import (
+	"cmp"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,55 +16,52 @@ import (
 
 func piAuto(args ...string) []string { return append([]string{".cache/bin/pi-auto"}, args...) }
 
+// The arguments are folders of recorded logs, in the order of agents. Any may be empty.
 func main() {
+	only := flag.String("only", "", "run one `part`: start, pi, claude, codex, tune or shapes")
+	flag.Parse()
 	work, err := os.MkdirTemp("", "pi-auto-speed")
 	must(err)
 	defer os.RemoveAll(work)
-	must(os.Setenv("PI_CODING_AGENT_DIR", filepath.Join(work, "agent")))
+	// Neither program may find the user's own settings or logs.
+	os.Clearenv()
+	must(os.Setenv("HOME", work))
 
-	startUp(work)
-	sessions := os.Args[1]
-	if sessions == "" {
-		sessions = writeSessions(filepath.Join(work, "usual"), 54, 87, usualBytes)
+	part := func(name string, run func(dir string)) {
+		if *only == "" || *only == name {
+			run(filepath.Join(work, name))
+		}
 	}
-	replay(sessions)
-	shapes(filepath.Join(work, "shape"))
+	part("start", startUp)
+	for i, agent := range agents {
+		part(agent.name, func(dir string) { agent.race(dir, flag.Arg(i)) })
+	}
+	part("tune", func(dir string) { tune(dir, flag.Arg(0)) })
+	part("shapes", shapes)
 }
 
-func startUp(work string) {
-	hundred := writePool(filepath.Join(work, "hundred.json"), catalog.Models(catalog.IsMaker)[:100])
-	all := writePool(filepath.Join(work, "all.json"), catalog.Models(func(string) bool { return true }))
+func startUp(dir string) {
+	must(os.MkdirAll(dir, 0o755))
+	hundred := writePool(filepath.Join(dir, "hundred.json"), catalog.Models(catalog.IsMaker)[:100])
+	all := writePool(filepath.Join(dir, "all.json"), catalog.Models(func(string) bool { return true }))
 	for _, pool := range []string{hundred, all} {
 		for _, words := range []string{
 			"route hello", "route hello --explain", "subagent scout", "task fast", "status", "frontier",
 			"cooldowns", "datasets",
 		} {
-			t := sideBySide(201, []string{".cache/bin/empty"}, piAuto(append(strings.Fields(words), "--models", pool)...))
-			fmt.Printf(
-				"%-22s %-13s %8v  %.2fx an empty program (%v)\n",
-				words,
-				filepath.Base(pool),
-				t[1],
-				ratio(t[1], t[0]),
-				t[0],
-			)
+			t := sideBySide(101, []string{".cache/bin/empty"}, piAuto(append(strings.Fields(words), "--models", pool)...))
+			fmt.Printf("%-22s %-13s %v: %s an empty program\n", words, filepath.Base(pool), t[1], ratio(t[1], t[0]))
 		}
 	}
 }
 
-func replay(sessions string) {
-	ccusage := []string{".cache/ccusage/node_modules/.bin/ccusage-pi", "daily", "--json", "--piPath", sessions}
-	t := sideBySide(11, piAuto("eval", sessions), ccusage, piAuto("eval", sessions, "--tune"))
-	size := megabytesIn(sessions)
-	fmt.Printf(
-		"eval of %.0f MB: %v, %.0f MB/s, %.1fx @ccusage/pi (%v)\n",
-		size,
-		t[0],
-		size/t[0].Seconds(),
-		ratio(t[1], t[0]),
-		t[1],
-	)
-	fmt.Printf("eval --tune: %v, %.1fx one eval\n", t[2], ratio(t[2], t[0]))
+func tune(dir, recorded string) {
+	if recorded == "" {
+		writeSessions(dir, 54, 87, usualBytes)
+	}
+	sessions := cmp.Or(recorded, dir)
+	t := sideBySide(5, piAuto("eval", sessions), piAuto("eval", sessions, "--tune"))
+	fmt.Printf("eval --tune %v: %s one eval\n", t[1], ratio(t[1], t[0]))
 }
 
 // shapes runs each at a tenth of its size too, to show how time and memory grow.
@@ -73,7 +72,6 @@ func shapes(dir string) {
 		write   func(tenths int)
 		command []string
 	}{
-		{"eval, 1 GB", func(n int) { writeSessions(dir, 133*n, 100, usualBytes) }, evaluate},
 		{"eval, 20,000 tiny sessions", func(n int) { writeSessions(dir, 2_000*n, 2, 100) }, evaluate},
 		{"eval, one session of 50,000 requests", func(n int) { writeSessions(dir, 1, 5_000*n, 500) }, evaluate},
 		{
@@ -94,7 +92,7 @@ func shapes(dir string) {
 		for _, tenths := range []int{1, 10} {
 			shape.write(tenths)
 			t := sideBySide(3, shape.command)[0]
-			fmt.Printf(" | %.0f MB read in %v with %d MB", megabytesIn(dir), t, t.megabytes)
+			fmt.Printf(" | %.0f MB read in %v", megabytesIn(dir), t)
 			must(os.RemoveAll(dir))
 		}
 		fmt.Println()

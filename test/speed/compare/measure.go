@@ -3,6 +3,7 @@
 package main
 
 import (
+	"fmt"
 	"log"
 	"os"
 	"os/exec"
@@ -12,15 +13,18 @@ import (
 	"time"
 )
 
-// A timing is the median time of a command, and the most memory that it used.
+// A timing is a command's median time on the clock and on all cores together, and the most memory that it used.
 type timing struct {
-	time.Duration
-	megabytes int64
+	clock, cpu time.Duration
+	megabytes  int64
 }
+
+func (t timing) String() string { return fmt.Sprintf("%v (CPU %v, %d MB)", t.clock, t.cpu, t.megabytes) }
 
 // sideBySide runs the commands in turn, so that a busy moment weighs on all alike.
 func sideBySide(rounds int, commands ...[]string) []timing {
-	timings, times := make([]timing, len(commands)), make([][]time.Duration, len(commands))
+	timings := make([]timing, len(commands))
+	clock, cpu := make([][]time.Duration, len(commands)), make([][]time.Duration, len(commands))
 	for range rounds {
 		for i, words := range commands {
 			command := exec.Command(words[0], words[1:]...)
@@ -28,15 +32,20 @@ func sideBySide(rounds int, commands ...[]string) []timing {
 			if err := command.Run(); err != nil {
 				log.Fatal(words, ": ", err)
 			}
-			times[i] = append(times[i], time.Since(start))
+			clock[i] = append(clock[i], time.Since(start))
+			cpu[i] = append(cpu[i], command.ProcessState.UserTime()+command.ProcessState.SystemTime())
 			timings[i].megabytes = max(timings[i].megabytes, peakBytes(command.ProcessState)/1e6)
 		}
 	}
 	for i := range timings {
-		slices.Sort(times[i])
-		timings[i].Duration = times[i][rounds/2].Round(10 * time.Microsecond)
+		timings[i].clock, timings[i].cpu = median(clock[i]), median(cpu[i])
 	}
 	return timings
+}
+
+func median(times []time.Duration) time.Duration {
+	slices.Sort(times)
+	return times[len(times)/2].Round(10 * time.Microsecond)
 }
 
 func peakBytes(process *os.ProcessState) int64 {
@@ -47,4 +56,6 @@ func peakBytes(process *os.ProcessState) int64 {
 	return peak << 10
 }
 
-func ratio(a, b timing) float64 { return a.Seconds() / b.Seconds() }
+func ratio(a, b timing) string {
+	return fmt.Sprintf("%.2fx (CPU %.2fx)", a.clock.Seconds()/b.clock.Seconds(), a.cpu.Seconds()/b.cpu.Seconds())
+}
