@@ -46,20 +46,27 @@ type Content struct {
 }
 
 // Text returns the size of a message that is just text.
-func Text[T ~string | ~[]byte](text T) Content {
-	// Reading sessions counts all their text, and utf8.RuneCountInString would be a sixth of the work.
+func Text[T ~string | ~[]byte](text T) Content { return Content{Chars: countChars([]byte(text))} }
+
+const highBits = 0x8080808080808080
+
+// Reading sessions counts all their text, and utf8.RuneCount would be most of the work.
+func countChars(text []byte) int {
 	// A byte that starts with the bits 10 continues a character.
+	continuing := func(word uint64) int { return bits.OnesCount64(word &^ (word << 1) & highBits) }
+	word := func(at []byte) uint64 { return binary.LittleEndian.Uint64(at) }
 	chars := len(text)
-	for ; len(text) >= 8; text = text[8:] {
-		word := binary.LittleEndian.Uint64([]byte(text[:8]))
-		chars -= bits.OnesCount64(word &^ (word << 1) & 0x8080808080808080)
+	for ; len(text) >= 32; text = text[32:] {
+		if a, b, c, d := word(text), word(text[8:]), word(text[16:]), word(text[24:]); (a|b|c|d)&highBits != 0 {
+			chars -= continuing(a) + continuing(b) + continuing(c) + continuing(d)
+		}
 	}
 	for i := range len(text) {
 		if !utf8.RuneStart(text[i]) {
 			chars--
 		}
 	}
-	return Content{Chars: chars}
+	return chars
 }
 
 // OfTokens returns content of about that many tokens.

@@ -1,6 +1,7 @@
 package difficulty
 
 import (
+	"encoding/binary"
 	"strings"
 	"unicode/utf8"
 
@@ -20,17 +21,32 @@ func OwnWords(prompt string) string {
 
 // PromptLength returns the length of the user's own words in a prompt.
 func PromptLength(prompt string) int {
-	length := 0
+	words := OwnWords(prompt)
 	// Windows line ends must not make a prompt look longer.
-	for _, r := range strings.ReplaceAll(OwnWords(prompt), "\r\n", "\n") {
+	length := -strings.Count(words, "\r\n")
+	for {
+		plain := leadingASCII(words)
+		if length += plain; plain == len(words) {
+			return length
+		}
+		r, size := utf8.DecodeRuneInString(words[plain:])
+		words = words[plain+size:]
 		length++
-		if r >= utf8.RuneSelf {
-			if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
-				length += wideCharacter - 1
-			}
+		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+			length += wideCharacter - 1
 		}
 	}
-	return length
+}
+
+// leadingASCII counts the bytes before the first that is not ASCII. A pasted prompt can be megabytes of it.
+func leadingASCII(text string) (count int) {
+	for count+8 <= len(text) && binary.LittleEndian.Uint64([]byte(text[count:count+8]))&highBits == 0 {
+		count += 8
+	}
+	for count < len(text) && text[count] < utf8.RuneSelf {
+		count++
+	}
+	return count
 }
 
 func withoutBlocks(text, opening, closing string) string {

@@ -11,15 +11,13 @@ import (
 	"iter"
 	"math"
 	"strconv"
-
-	json "github.com/goccy/go-json"
 )
 
 // A Cursor is a place in some JSON.
 type Cursor struct {
-	data   []byte
-	at     int
-	broken bool
+	data             []byte
+	at               int
+	broken, mistyped bool
 }
 
 // Over returns a cursor at the start of data.
@@ -27,6 +25,11 @@ func Over(data []byte) Cursor { return Cursor{data: data} }
 
 // Whole reports whether what was read was well formed, and nothing follows it.
 func (c *Cursor) Whole() bool { return c.Peek() == 0 && c.at == len(c.data) && !c.broken }
+
+// Mistyped reports whether any value but null was of another type than it was read as.
+func (c *Cursor) Mistyped() bool { return c.mistyped }
+
+func (c *Cursor) unexpected(raw []byte) { c.mistyped = c.mistyped || string(raw) != "null" }
 
 // Offset returns how many bytes lie before the cursor.
 func (c *Cursor) Offset() int { return c.at }
@@ -87,7 +90,7 @@ func (c *Cursor) Field(name string) func(yield func() bool) {
 // open enters an object or an array, and reports whether it has anything in it.
 func (c *Cursor) open(opening, closing byte) bool {
 	if !c.take(opening) {
-		c.Raw()
+		c.unexpected(c.Raw())
 		return false
 	}
 	return !c.take(closing)
@@ -138,6 +141,7 @@ func (c *Cursor) quoted() []byte {
 			c.at = end + 1
 			return c.data[start:end]
 		}
+		end += leapQuotes(c.data[end-1:])
 	}
 }
 
@@ -184,60 +188,41 @@ func (c *Cursor) skipNested() {
 }
 
 // Bool reads a value, and reports whether it is true.
-func (c *Cursor) Bool() bool { return string(c.Raw()) == "true" }
-
-// Count reads a number as a whole one that is not negative.
-func (c *Cursor) Count() int {
+func (c *Cursor) Bool() bool {
 	raw := c.Raw()
-	if len(raw) == 0 || raw[0] < '0' || raw[0] > '9' {
+	if string(raw) != "true" && string(raw) != "false" {
+		c.unexpected(raw)
+	}
+	return string(raw) == "true"
+}
+
+// Number reads a number. One that is too large is infinite.
+func (c *Cursor) Number() float64 {
+	raw := c.Raw()
+	if len(raw) == 0 || raw[0] > '9' { // strconv would take "inf" and "nan"
+		c.unexpected(raw)
 		return 0
 	}
-	number, _ := strconv.ParseFloat(string(raw), 64) // zero if malformed, and infinite if too large
-	return int(min(number, math.MaxInt/2))
+	if whole, short := shortWhole(raw); short {
+		return float64(whole)
+	}
+	number, err := strconv.ParseFloat(string(raw), 64)
+	if err != nil {
+		c.unexpected(raw)
+	}
+	return number
 }
 
-// Text is a string as it is written, with its escapes. It is valid only as long as the line.
-type Text []byte
-
-// Text reads a string.
-func (c *Cursor) Text() Text {
-	if c.Peek() != '"' {
-		c.Raw()
-		return nil
-	}
-	return c.quoted()
-}
-
-// Is reports whether the text is a word that needs no escapes.
-func (t Text) Is(word string) bool { return string(t) == word }
-
-// String decodes the text. One with a bad escape stays as it is written.
-func (t Text) String() string {
-	if bytes.IndexByte(t, '\\') < 0 {
-		return string(t)
-	}
-	var decoded string
-	if json.Unmarshal([]byte(`"`+string(t)+`"`), &decoded) != nil {
-		return string(t)
-	}
-	return decoded
-}
-
-// Escaping returns how many more characters the text has as it is written than once it is decoded.
-func (t Text) Escaping() (extra int) {
-	for {
-		at := bytes.IndexByte(t, '\\')
-		if at < 0 || at+1 == len(t) {
-			return extra
+// shortWhole reads the commonest kind of number, several times faster than strconv.
+func shortWhole(digits []byte) (whole int64, ok bool) {
+	for _, digit := range digits {
+		if digit < '0' || digit > '9' {
+			return 0, false
 		}
-		length := 2
-		if t[at+1] == 'u' && at+6 <= len(t) {
-			length = 6
-			// The second half of a surrogate pair, from DC00 to DFFF, adds no character.
-			if t[at+2]|0x20 == 'd' && t[at+3]|0x20 >= 'c' {
-				extra++
-			}
-		}
-		extra, t = extra+length-1, t[at+length:]
+		whole = 10*whole + int64(digit-'0')
 	}
+	return whole, len(digits) < 19
 }
+
+// Count reads a number as a whole one that is not negative.
+func (c *Cursor) Count() int { return int(min(max(c.Number(), 0), math.MaxInt/2)) }

@@ -2,6 +2,7 @@ package jsonscan
 
 import (
 	"encoding/json"
+	"strings"
 	"testing"
 	"unicode/utf8"
 
@@ -88,6 +89,34 @@ func TestAValueOfAnotherTypeReadsAsZero(t *testing.T) {
 func TestEscapingGivesTheDecodedLength(t *testing.T) {
 	for _, text := range []Text{Text(`plain`), Text(`a\n\\u\"`), Text(`\u00e9 é \ud83d\uDE00`)} {
 		testkit.Equal(t, utf8.RuneCountInString(text.String()), utf8.RuneCount(text)-text.Escaping())
+	}
+}
+
+func TestALongTextEndsAndDecodesAsInTheStandardLibrary(t *testing.T) {
+	pieces := rapid.SampledFrom([]string{
+		`\"`, `\\`, `\n`, `\/`, `\u00e9`, `\ud83d\ude00`, `\ude00`, `\ud83d`, "u", "é", " ", `a line of \"code\"\n\t`,
+	})
+	testkit.Property(t, func(draw *rapid.T) {
+		quoted := `"` + strings.Join(rapid.SliceOfN(pieces, 10, 60).Draw(draw, "pieces"), "") + `"`
+		var want string
+		testkit.Check(t, json.Unmarshal([]byte(quoted), &want))
+		c := Over([]byte(quoted + `, "and what follows the text"`))
+		text := c.Text()
+		testkit.Equal(t, []any{len(quoted), want}, []any{c.Offset(), text.String()})
+		testkit.Equal(t, utf8.RuneCountInString(want), utf8.RuneCount(text)-text.Escaping())
+	})
+}
+
+func TestOnlyAValueOfAnotherTypeThanNullIsMistyped(t *testing.T) {
+	for own, read := range map[string]func(*Cursor){
+		`"a"`: func(c *Cursor) { c.Text() }, `-1.5`: func(c *Cursor) { c.Number() }, `false`: func(c *Cursor) { c.Bool() },
+		`{}`: func(c *Cursor) { c.Fields()(nil) }, `[]`: func(c *Cursor) { c.Items()(nil) },
+	} {
+		for _, value := range []string{`"a"`, `-1.5`, `false`, `{}`, `[]`, `null`} {
+			c := Over([]byte(value))
+			read(&c)
+			testkit.Equal(t, value != own && value != "null", c.Mistyped())
+		}
 	}
 }
 
