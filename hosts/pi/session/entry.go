@@ -5,217 +5,302 @@
 package session
 
 import (
-	"errors"
 	"strings"
-	"time"
-	"unicode/utf8"
-
-	json "github.com/goccy/go-json"
 
 	"pi-auto/costs"
 	"pi-auto/difficulty"
 	"pi-auto/hosts/logs"
+	"pi-auto/internal/jsonscan"
 	"pi-auto/transcript"
 )
 
-// An entry is one line of a session. The extension sends the same shape, with
-// a size in place of text that is not a prompt.
+type text = jsonscan.Text
+
+// An entry is what is needed of one line. Its texts point into the line.
 type entry struct {
-	Type      string  `json:"type"`
-	ID        string  `json:"id"`
-	ParentID  *string `json:"parentId"`
-	Timestamp string  `json:"timestamp"`
+	// sumsOnly leaves out what was said. It outlasts the line.
+	sumsOnly bool
 
-	Message message             `json:"message"`
-	Size    *difficulty.Content `json:"size"`
+	kind, id, parent, timestamp text
+	// root is set if the entry says that it has no parent.
+	root bool
+	// size is how much the entry adds to a model's context.
+	size difficulty.Content
 
-	ParentSession       string          `json:"parentSession"`
-	Cwd                 string          `json:"cwd"`
-	Kind                string          `json:"kind"`
-	Provider            string          `json:"provider"`
-	Model               string          `json:"model"`
-	BranchedFrom        string          `json:"branchedFrom"`
-	ThinkingLevel       string          `json:"thinkingLevel"`
-	Summary             string          `json:"summary"`
-	FirstKeptEntryID    string          `json:"firstKeptEntryId"`
-	FirstKeptEntryIndex int             `json:"firstKeptEntryIndex"`
-	TargetID            string          `json:"targetId"`
-	Replacement         *replacement    `json:"replacement"`
-	Usage               *usage          `json:"usage"`
-	Content             json.RawMessage `json:"content"`
-	CustomType          string          `json:"customType"`
-	Data                json.RawMessage `json:"data"`
+	// The header.
+	parentSession, branchedFrom, cwd text
+	// A message and an entry of another kind both have these, at different depths.
+	settings
+	message message
+
+	purpose, firstKept, target, customType text
+	firstKeptIndex                         int
+	data                                   []byte
 }
 
-// A replacement is the new content of an edited message. With none, the message is hidden.
-type replacement struct {
-	Content json.RawMessage `json:"content"`
+// settings say which model ran, and what it used.
+type settings struct {
+	provider, model, level text
+	billed                 bool
+	usage                  costs.Usage
+	bill                   transcript.Bill
 }
 
 type message struct {
-	Role          string  `json:"role"`
-	Content       []block `json:"content"`
-	Provider      string  `json:"provider"`
-	Model         string  `json:"model"`
-	ThinkingLevel string  `json:"thinkingLevel"`
-	ToolName      string  `json:"toolName"`
-	IsError       bool    `json:"isError"`
-	StopReason    string  `json:"stopReason"`
-	Timestamp     float64 `json:"timestamp"`
-	Usage         *usage  `json:"usage"`
-
-	Command            string            `json:"command"`
-	Output             string            `json:"output"`
-	ExcludeFromContext bool              `json:"excludeFromContext"`
-	Sections           map[string]string `json:"sections"`
-	ToolsAdded         rawLength         `json:"toolsAdded"`
+	settings
+	role, tool, stopReason text
+	failed, excluded       bool
+	unixMilli              float64
+	// texts are those of its blocks, and sections the parts of a system prompt.
+	texts, sections []text
+	// tools is the list of tools that it adds, and launches the arguments of its calls for subagents.
+	tools    []byte
+	launches [][]byte
 }
 
-type block struct {
-	Type      string    `json:"type"`
-	Text      string    `json:"text"`
-	Thinking  string    `json:"thinking"`
-	Name      string    `json:"name"`
-	Arguments rawLength `json:"arguments"`
-}
-
-// rawLength stands for a JSON value of which only the size matters.
-type rawLength int
-
-func (n *rawLength) UnmarshalJSON(value []byte) error {
-	*n = rawLength(utf8.RuneCount(value))
-	return nil
-}
-
-type usage struct {
-	Input      float64         `json:"input"`
-	Output     float64         `json:"output"`
-	CacheRead  float64         `json:"cacheRead"`
-	CacheWrite float64         `json:"cacheWrite"`
-	LongWrite  float64         `json:"cacheWrite1h"`
-	Cost       transcript.Bill `json:"cost"`
-}
-
-// bill takes an absurd amount for none, so that it cannot swamp a sum.
-func (u *usage) bill() transcript.Bill {
-	c := &u.Cost
-	return transcript.Bill{
-		Total: costs.OrUnknown(c.Total),
-		Rates: costs.Rates{
-			Input: costs.OrUnknown(c.Input), Output: costs.OrUnknown(c.Output),
-			CacheRead: costs.OrUnknown(c.CacheRead), CacheWrite: costs.OrUnknown(c.CacheWrite),
-		},
-	}
-}
-
-func (u *usage) tokens() costs.Usage {
-	count := func(tokens float64) int { return int(min(max(tokens, 0), 1e9)) }
-	return costs.Usage{
-		Input:      count(u.Input),
-		CacheRead:  count(u.CacheRead),
-		CacheWrite: count(u.CacheWrite),
-		Output:     count(u.Output),
-		LongWrite:  count(min(u.LongWrite, u.CacheWrite)),
-	}
-}
-
-// noParentKey tells an entry that lacks "parentId" from one where it is null.
-const noParentKey = "\x00"
-
-// decode fills e from a line, reusing its storage.
-func decode(line []byte, e *entry) error {
+// read fills the entry from a line, reusing its storage.
+func (e *entry) read(line []byte) error {
 	if hasTooManyParts(line) {
 		return errTooManyParts
 	}
-	parent, blocks := noParentKey, e.Message.Content
-	clear(blocks)
-	*e = entry{ParentID: &parent}
-	e.Message.Content = blocks[:0]
-	err := json.Unmarshal(line, e)
-	if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); !mistyped {
-		return err
+	*e = entry{sumsOnly: e.sumsOnly, message: message{texts: e.message.texts[:0]}}
+	var given *difficulty.Content
+	hasMessage := false
+	c := jsonscan.Over(line)
+	for key := range c.Fields() {
+		switch string(key) {
+		case "type":
+			e.kind = c.Text()
+		case "id":
+			e.id = c.Text()
+		case "parentId":
+			e.parent = c.Text()
+			e.root = e.parent == nil
+		case "timestamp":
+			e.timestamp = c.Text()
+		case "message":
+			hasMessage = true
+			e.readMessage(&c)
+		case "size":
+			given = readSize(&c)
+		case "parentSession":
+			e.parentSession = c.Text()
+		case "branchedFrom":
+			e.branchedFrom = c.Text()
+		case "cwd":
+			e.cwd = c.Text()
+		case "kind":
+			e.purpose = c.Text()
+		case "summary":
+			e.count(c.Text())
+		case "firstKeptEntryId":
+			e.firstKept = c.Text()
+		case "firstKeptEntryIndex":
+			e.firstKeptIndex = int(c.Number())
+		case "targetId":
+			e.target = c.Text()
+		case "content":
+			e.readAnyContent(c.Raw())
+		case "replacement": // of an edited message. With none, the message is hidden.
+			for range c.Field("content") {
+				e.readAnyContent(c.Raw())
+			}
+		case "customType":
+			e.customType = c.Text()
+		case "data":
+			e.data = c.Raw()
+		default:
+			e.settings.read(&c, key)
+		}
 	}
-	// Content is now and then a plain string. A field that took either shape
-	// would scan every tool result twice.
-	var plain struct {
-		entry
-		Message struct {
-			message
-			Content string `json:"content"`
-		} `json:"message"`
+	if given != nil {
+		e.size = *given
 	}
-	plain.ParentID = &parent
-	if json.Unmarshal(line, &plain) != nil {
-		return err
+	if !c.Whole() || c.Mistyped() || e.kind.Is("message") && !hasMessage {
+		return logs.ErrTorn
 	}
-	*e = plain.entry
-	e.Message = plain.Message.message
-	e.Message.Content = []block{{Type: "text", Text: plain.Message.Content}}
 	return nil
 }
 
-// size returns how much the entry adds to a model's context.
-func (e *entry) size() difficulty.Content {
-	if e.Size != nil {
-		const most = int(logs.LineLimit)
-		return difficulty.Content{Chars: min(max(e.Size.Chars, 0), most), Images: min(max(e.Size.Images, 0), most)}
+// readSize reads what the extension sends in place of text that is not a prompt.
+func readSize(c *jsonscan.Cursor) *difficulty.Content {
+	if c.Peek() == 'n' {
+		return nil
 	}
-	m := &e.Message
-	size := difficulty.Content{Chars: int(m.ToolsAdded)}
-	add := func(texts ...string) {
-		for _, text := range texts {
-			size.Chars += difficulty.Text(text).Chars
+	var size difficulty.Content
+	for key := range c.Fields() {
+		switch string(key) {
+		case "chars":
+			size.Chars = min(c.Count(), int(logs.LineLimit))
+		case "images":
+			size.Images = min(c.Count(), int(logs.LineLimit))
 		}
 	}
-	add(e.Summary, m.Command, m.Output)
-	for _, section := range m.Sections {
-		add(section)
-	}
-	blocks := m.Content
-	if e.Content != nil {
-		blocks = blocksIn(e.Content)
-	} else if e.Replacement != nil {
-		blocks = blocksIn(e.Replacement.Content)
-	}
-	for i := range blocks {
-		add(blocks[i].Text, blocks[i].Thinking, blocks[i].Name)
-		size.Chars += int(blocks[i].Arguments)
-		if blocks[i].Type == "image" {
-			size.Images++
-		}
-	}
-	return size
+	return &size
 }
 
-// blocksIn reads content that is a string or a list of blocks.
-func blocksIn(content json.RawMessage) []block {
-	var text string
-	if json.Unmarshal(content, &text) == nil {
-		return []block{{Type: "text", Text: text}}
+func (e *entry) readMessage(c *jsonscan.Cursor) {
+	m := &e.message
+	for key := range c.Fields() {
+		switch string(key) {
+		case "role":
+			m.role = c.Text()
+		case "content":
+			e.readContent(c)
+		case "toolName":
+			m.tool = c.Text()
+		case "isError":
+			m.failed = c.Bool()
+		case "stopReason":
+			m.stopReason = c.Text()
+		case "timestamp":
+			m.unixMilli = c.Number()
+		case "command", "output":
+			e.count(c.Text())
+		case "excludeFromContext":
+			m.excluded = c.Bool()
+		case "sections":
+			for range c.Fields() {
+				m.sections = append(m.sections, e.count(c.Text()))
+			}
+		case "toolsAdded":
+			m.tools = e.countJSON(c.Raw())
+		default:
+			m.settings.read(c, key)
+		}
 	}
-	var blocks []block
-	_ = json.Unmarshal(content, &blocks) // anything else has no size
-	return blocks
 }
 
-func textOf(blocks []block) string {
-	var texts []string
-	for i := range blocks {
-		if blocks[i].Text != "" {
-			texts = append(texts, blocks[i].Text)
+// readContent takes a string or a list of blocks.
+func (e *entry) readContent(c *jsonscan.Cursor) {
+	if c.Peek() == '"' {
+		e.addText(c.Text())
+		return
+	}
+	for range c.Items() {
+		e.readBlock(c)
+	}
+}
+
+// readAnyContent is for what other extensions write, where an odd shape has no size and is no error.
+func (e *entry) readAnyContent(content []byte) {
+	c := jsonscan.Over(content)
+	e.readContent(&c)
+}
+
+func (e *entry) readBlock(c *jsonscan.Cursor) {
+	var name, arguments []byte
+	for key := range c.Fields() {
+		switch string(key) {
+		case "type":
+			if c.Text().Is("image") {
+				e.size.Images++
+			}
+		case "text":
+			e.addText(c.Text())
+		case "thinking":
+			e.count(c.Text())
+		case "name":
+			name = e.count(c.Text())
+		case "arguments":
+			arguments = e.countJSON(c.Raw())
 		}
+	}
+	if string(name) == launchTool {
+		e.message.launches = append(e.message.launches, arguments)
+	}
+}
+
+func (e *entry) addText(said text) {
+	if len(said) > 0 && !e.sumsOnly {
+		e.message.texts = append(e.message.texts, e.count(said))
+	}
+}
+
+// count adds a text to the entry's size, and returns it.
+func (e *entry) count(said text) text {
+	if !e.sumsOnly {
+		e.size.Chars += logs.Chars(said)
+	}
+	return said
+}
+
+// countJSON is count for a value that a model reads as it is written.
+func (e *entry) countJSON(value []byte) []byte {
+	if !e.sumsOnly {
+		e.size.Chars += difficulty.Text(value).Chars
+	}
+	return value
+}
+
+func (s *settings) read(c *jsonscan.Cursor, key []byte) {
+	switch string(key) {
+	case "provider":
+		s.provider = c.Text()
+	case "model":
+		s.model = c.Text()
+	case "thinkingLevel":
+		s.level = c.Text()
+	case "usage":
+		s.billed = c.Peek() == '{'
+		s.usage, s.bill = readUsage(c)
+	}
+}
+
+func (s *settings) modelKey() string { return s.provider.String() + "/" + s.model.String() }
+
+func readUsage(c *jsonscan.Cursor) (u costs.Usage, bill transcript.Bill) {
+	for key := range c.Fields() {
+		switch string(key) {
+		case "input":
+			u.Input = logs.Tokens(c.Count())
+		case "output":
+			u.Output = logs.Tokens(c.Count())
+		case "cacheRead":
+			u.CacheRead = logs.Tokens(c.Count())
+		case "cacheWrite":
+			u.CacheWrite = logs.Tokens(c.Count())
+		case "cacheWrite1h":
+			u.LongWrite = c.Count()
+		case "cost":
+			bill = readBill(c)
+		}
+	}
+	u.LongWrite = min(u.LongWrite, u.CacheWrite)
+	return u, bill
+}
+
+// readBill takes an absurd amount for none, so that it cannot swamp a sum.
+func readBill(c *jsonscan.Cursor) (bill transcript.Bill) {
+	for key := range c.Fields() {
+		switch string(key) {
+		case "input":
+			bill.Input = costs.OrUnknown(c.Number())
+		case "output":
+			bill.Output = costs.OrUnknown(c.Number())
+		case "cacheRead":
+			bill.CacheRead = costs.OrUnknown(c.Number())
+		case "cacheWrite":
+			bill.CacheWrite = costs.OrUnknown(c.Number())
+		case "total":
+			bill.Total = costs.OrUnknown(c.Number())
+		}
+	}
+	return bill
+}
+
+func (m *message) text() string {
+	texts := make([]string, len(m.texts))
+	for i, said := range m.texts {
+		texts[i] = said.String()
 	}
 	return strings.Join(texts, "\n")
 }
 
 // unixMilli prefers a message's own time, which for a reply is when its request began.
 func (e *entry) unixMilli() int64 {
-	if e.Message.Timestamp > 1e11 && e.Message.Timestamp < 1e14 { // the years 1973 to 5138
-		return int64(e.Message.Timestamp)
+	if own := e.message.unixMilli; own > 1e11 && own < 1e14 { // the years 1973 to 5138
+		return int64(own)
 	}
-	at, err := time.Parse(time.RFC3339, e.Timestamp)
-	if err != nil {
-		return 0
-	}
-	return at.UnixMilli()
+	return logs.UnixMilli(e.timestamp)
 }

@@ -3,7 +3,6 @@ package session
 import (
 	"hash/maphash"
 
-	"pi-auto/costs"
 	"pi-auto/model"
 	"pi-auto/transcript"
 )
@@ -17,68 +16,65 @@ type Decoder struct {
 // Decode reads one line of JSON. The event is valid until the next call.
 func (d *Decoder) Decode(line []byte) (*transcript.Event, error) {
 	e := &d.entry
-	if err := decode(line, e); err != nil {
+	if err := e.read(line); err != nil {
 		return nil, err
 	}
 	// Version 1 has no ids, and each line follows the one before.
-	d.event = transcript.Event{ID: e.ID, Root: e.Type == "session" || e.ParentID == nil && e.ID != ""}
-	event, billed := &d.event, e.Usage
-	if e.ParentID != nil {
-		event.Parent = *e.ParentID
-	}
-	switch e.Type {
+	root := e.kind.Is("session") || e.root && len(e.id) > 0
+	d.event = transcript.Event{ID: e.id.String(), Parent: e.parent.String(), Root: root}
+	event, used := &d.event, &e.settings
+	switch string(e.kind) {
 	case "session", "thinking_level_change":
-		event.Kind, event.Level = transcript.LevelChange, model.LevelNamed(e.ThinkingLevel)
+		event.Kind, event.Level = transcript.LevelChange, model.LevelNamed(string(e.level))
 	case "message":
 		readMessage(e, event)
-		billed = e.Message.Usage
+		used = &e.message.settings
 	case "custom_message", "branch_summary":
-		event.Kind, event.Size = transcript.Notice, e.size()
+		event.Kind, event.Size = transcript.Notice, e.size
 	case "compaction":
-		event.Kind, event.Size = transcript.Compaction, e.size()
-		event.Target, event.TargetIndex = e.FirstKeptEntryID, e.FirstKeptEntryIndex
+		event.Kind, event.Size = transcript.Compaction, e.size
+		event.Target, event.TargetIndex = e.firstKept.String(), e.firstKeptIndex
 	case "context_edit":
-		event.Kind, event.Size, event.Target = transcript.Edit, e.size(), e.TargetID
+		event.Kind, event.Size, event.Target = transcript.Edit, e.size, e.target.String()
 	case "usage":
-		event.Model = e.Provider + "/" + e.Model
+		event.Model = e.modelKey()
 	case "custom":
 		readNote(e, event)
 	}
-	if billed != nil {
-		event.Usage, event.Bill = billed.tokens(), billed.bill()
-		event.Purpose = purposeOf(e)
+	if used.billed {
+		event.Usage, event.Bill, event.Purpose = used.usage, used.bill, purposeOf(e)
 	}
-	if billed != nil || event.Kind == transcript.Response {
-		event.Time, event.Identity = e.unixMilli(), identity(e, event.Usage)
+	if used.billed || event.Kind == transcript.Response {
+		event.Time, event.Identity = e.unixMilli(), identity(e, event)
 	}
 	return event, nil
 }
 
 func purposeOf(e *entry) transcript.Purpose {
-	switch tool := e.Message.ToolName; {
-	case e.Kind == "cache_warm":
+	switch tool := e.message.tool; {
+	case e.purpose.Is("cache_warm"):
 		return transcript.Refresh
-	case tool == launchTool || tool == waitTool || e.Kind == launchTool:
+	case tool.Is(launchTool) || tool.Is(waitTool) || e.purpose.Is(launchTool):
 		return transcript.Delegated
 	}
 	return transcript.Aside
 }
 
 func readMessage(e *entry, event *transcript.Event) {
-	m := &e.Message
-	switch event.Size = e.size(); m.Role {
+	m := &e.message
+	switch event.Size = e.size; string(m.role) {
 	case "assistant":
-		event.Kind, event.Model = transcript.Response, m.Provider+"/"+m.Model
-		event.Level = model.LevelNamed(m.ThinkingLevel)
-		event.Failed = m.StopReason == "error" || m.StopReason == "aborted"
+		event.Kind, event.Model = transcript.Response, m.modelKey()
+		event.Level = model.LevelNamed(string(m.level))
+		event.Failed = m.stopReason.Is("error") || m.stopReason.Is("aborted")
 	case "user":
-		event.Kind, event.Text = transcript.Prompt, textOf(m.Content)
+		event.Kind, event.Text = transcript.Prompt, m.text()
 	case "system":
 		event.Kind = transcript.Instructions
 	case "toolResult":
-		event.Kind, event.Edited = transcript.ToolResult, Edits(m.ToolName) && !m.IsError
+		event.Kind, event.Edited = transcript.ToolResult, Edits(string(m.tool)) && !m.failed
 	default:
-		if !m.ExcludeFromContext {
+		if !m.excluded {
 			event.Kind = transcript.Notice
 		}
 	}
@@ -91,13 +87,10 @@ func Edits(tool string) bool { return tool == "edit" || tool == "write" }
 var seed = maphash.MakeSeed()
 
 // identity is an entry's id and timestamp. Version 1 has no ids, so its tokens stand in.
-func identity(e *entry, tokens costs.Usage) uint64 {
-	type key struct {
-		id, timestamp string
-		tokens        costs.Usage
+func identity(e *entry, event *transcript.Event) uint64 {
+	own := maphash.Bytes(seed, e.id)
+	if len(e.id) == 0 {
+		own = maphash.Comparable(seed, event.Usage)
 	}
-	if e.ID != "" {
-		tokens = costs.Usage{}
-	}
-	return maphash.Comparable(seed, key{e.ID, e.Timestamp, tokens})
+	return maphash.Comparable(seed, [2]uint64{own, maphash.Bytes(seed, e.timestamp)})
 }

@@ -15,17 +15,17 @@ const (
 )
 
 func readNote(e *entry, event *transcript.Event) {
-	switch e.CustomType {
+	switch string(e.customType) {
 	case holdEntry:
 		event.Kind = transcript.Held
-		if json.Unmarshal(e.Data, &event.Hold) != nil {
+		if json.Unmarshal(e.data, &event.Hold) != nil {
 			event.Hold.Model = "(unreadable)" // a damaged hold must not release the session
 		}
 	case retryEntry:
 		var data struct {
 			Rejected []transcript.Try `json:"rejected"`
 		}
-		if json.Unmarshal(e.Data, &data) == nil {
+		if json.Unmarshal(e.data, &data) == nil {
 			event.Kind, event.Rejected = transcript.Retried, data.Rejected
 		}
 	case stateEntry:
@@ -41,7 +41,7 @@ func routerState(e *entry) json.RawMessage {
 		ModelID  string          `json:"modelId"`
 		State    json.RawMessage `json:"state"`
 	}
-	if json.Unmarshal(e.Data, &data) != nil || data.Provider != "pi-router" || data.ModelID != "auto" {
+	if json.Unmarshal(e.data, &data) != nil || data.Provider != "pi-router" || data.ModelID != "auto" {
 		return nil
 	}
 	return data.State

@@ -2,7 +2,6 @@ package session
 
 import (
 	"io"
-	"strings"
 
 	"pi-auto/hosts/logs"
 	"pi-auto/transcript"
@@ -15,7 +14,7 @@ var Format = &logs.Format{
 		// If the header itself is torn, what follows it still counts.
 		return line.Type == "session" || line.AfterTorn && (line.Has["parentId"] || line.Type == "message")
 	},
-	NewParser: func(bool) logs.Parser { return &parser{} },
+	NewParser: func(sumsOnly bool) logs.Parser { return &parser{decoder: Decoder{entry: entry{sumsOnly: sumsOnly}}} },
 	Join:      join,
 }
 
@@ -83,14 +82,14 @@ func (p *parser) Parse(line []byte, number int32) error {
 	}
 	e, file := &p.decoder.entry, p.file
 	if p.tree.Len() == 0 {
-		file.Started, file.MayRepeat = e.unixMilli(), e.BranchedFrom != ""
-		tiesOf(file).parent, file.Project = e.ParentSession, strings.Clone(e.Cwd)
+		file.Started, file.MayRepeat = e.unixMilli(), len(e.branchedFrom) > 0
+		tiesOf(file).parent, file.Project = e.parentSession.String(), e.cwd.String()
 	}
 	event.Line = number
 	p.tree.Add(event)
-	noteSubagents(file, line, e, event, len(p.tree.Replies))
+	noteSubagents(file, &e.message, event, len(p.tree.Replies))
 	// Version 1 has no ids, so there only a branch of another file can hold copies.
-	file.MayRepeat = file.MayRepeat || e.Type != "session" && e.ID != ""
+	file.MayRepeat = file.MayRepeat || !e.kind.Is("session") && len(e.id) > 0
 	return nil
 }
 

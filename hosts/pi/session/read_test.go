@@ -63,6 +63,13 @@ func TestATornLineIsAWarningThatQuotesNothing(t *testing.T) {
 	testkit.Equal(t, false, read(t, `{"name": "not a session"}`).IsSession)
 }
 
+func TestAnEntryOfTheWrongShapeIsAWarning(t *testing.T) {
+	for _, line := range []string{`{"type":"message"}`, `{"type":"message","message":{"usage":{"input":"7"}}}`} {
+		warnings := read(t, newSession().String()+line).Warnings
+		testkit.Equal(t, []string{"s.jsonl:2: torn or malformed line, skipped"}, warnings)
+	}
+}
+
 func TestHistoryFollowsParents(t *testing.T) {
 	s := newSession().Turn("one", 1)
 	fork := s.Leaf

@@ -32,53 +32,40 @@ type launch struct {
 }
 
 // noteSubagents looks for signs that the file is a subagent's, or has started one.
-// Few lines have any, so those are decoded a second time, and the rest pay nothing.
-func noteSubagents(f *File, line []byte, e *entry, event *transcript.Event, replies int) {
-	launches := func(b block) bool { return b.Name == launchTool }
+func noteSubagents(f *File, m *message, event *transcript.Event, replies int) {
 	switch {
 	case event.Kind == transcript.Instructions && f.Run == nil:
-		if name := agentIn(e.Message.Sections); name != "" {
-			f.Run = &transcript.Run{Agent: name, Tools: toolsIn(line), FirstReply: replies}
+		if name := agentIn(m.sections); name != "" {
+			f.Run = &transcript.Run{Agent: name, Tools: toolsIn(m.tools), FirstReply: replies}
 		}
-	case event.Kind == transcript.Response && slices.ContainsFunc(e.Message.Content, launches):
-		tiesOf(f).launches = append(tiesOf(f).launches, launchesIn(line, event.Time)...)
+	case event.Kind == transcript.Response && len(m.launches) > 0:
+		tiesOf(f).launches = append(tiesOf(f).launches, launchesIn(m.launches, event.Time)...)
 	}
 }
 
-func agentIn(sections map[string]string) (name string) {
-	for _, text := range sections {
-		if _, rest, found := strings.Cut(text, agentTag); found {
+func agentIn(sections []text) (name string) {
+	for _, section := range sections {
+		if _, rest, found := strings.Cut(section.String(), agentTag); found {
 			tagged, _, _ := strings.Cut(rest, `"`)
-			name = max(name, strings.Clone(tagged)) // whatever the map's order
+			name = max(name, strings.Clone(tagged)) // whatever their order
 		}
 	}
 	return name
 }
 
-func toolsIn(line []byte) (names []string) {
-	var e struct {
-		Message struct{ ToolsAdded []struct{ Name string } }
-	}
-	_ = json.Unmarshal(line, &e) // a list of another shape names no tools
-	for _, tool := range e.Message.ToolsAdded {
+func toolsIn(list []byte) (names []string) {
+	var tools []struct{ Name string }
+	_ = json.Unmarshal(list, &tools) // a list of another shape names no tools
+	for _, tool := range tools {
 		names = append(names, tool.Name)
 	}
 	return names
 }
 
-func launchesIn(line []byte, at int64) (launches []launch) {
-	var e struct {
-		Message struct {
-			Content []struct {
-				Name      string
-				Arguments json.RawMessage
-			}
-		}
-	}
-	_ = json.Unmarshal(line, &e) // it has been decoded once
-	for _, block := range e.Message.Content {
+func launchesIn(calls [][]byte, at int64) (launches []launch) {
+	for _, arguments := range calls {
 		var call launch
-		if block.Name != launchTool || json.Unmarshal(block.Arguments, &call) != nil || call.Action != "" {
+		if json.Unmarshal(arguments, &call) != nil || call.Action != "" {
 			continue
 		}
 		for _, item := range slices.Concat([]launch{call}, call.Tasks, call.Chain) {
