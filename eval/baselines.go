@@ -17,6 +17,9 @@ import (
 type baseline struct {
 	route router.Route
 	picks *Picks
+	// It is priced once, for every estimate of quality and for hindsight.
+	price price
+	turns []turnOption
 }
 
 func (b baseline) name() string { return "fixed:" + b.route.String() }
@@ -41,8 +44,12 @@ func (p *Replay) runBaselines() error {
 	failures := make([]error, len(points))
 	parallel.Each(len(points), func(d *decider, i int) {
 		d.ignoreUser = true
-		p.baselines[i] = baseline{points[i].Route(model.NoLevel), p.newPicks()}
-		failures[i] = p.decide(d, Always(p.router.WithRules(fixedRules(points[i]))), p.baselines[i].picks, nil)
+		fixed := &p.baselines[i]
+		fixed.route, fixed.picks = points[i].Route(model.NoLevel), p.newPicks()
+		only := Always(p.router.WithRules(fixedRules(points[i])))
+		if failures[i] = p.decide(d, only, fixed.picks, nil); failures[i] == nil {
+			fixed.price, fixed.turns = p.priceByTurn(fixed.picks)
+		}
 	})
 	return errors.Join(failures...)
 }
@@ -51,7 +58,7 @@ func (p *Replay) fixedContenders(e *estimator) []stats.Contender {
 	contenders := make([]stats.Contender, len(p.baselines))
 	parallel.Each(len(contenders), func(_ *struct{}, i int) {
 		fixed := &p.baselines[i]
-		contenders[i] = stats.Contender{Name: fixed.name(), Fixed: true, Tally: p.tally(fixed.picks, e)}
+		contenders[i] = stats.Contender{Name: fixed.name(), Fixed: true, Tally: p.rate(fixed.picks, fixed.price, e)}
 	})
 	return contenders
 }

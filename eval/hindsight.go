@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"pi-auto/eval/stats"
-	"pi-auto/internal/parallel"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -20,9 +19,11 @@ type turnOption struct {
 // reaches a mean quality, knowing every turn's length and size. It puts a price
 // on quality, finds the best path through the turns at that price, and
 // searches for the lowest price that is enough.
-func (p *Replay) hindsight(baselines []baseline, hardness []float64, quality float64) *Picks {
+func (p *Replay) hindsight(baselines []baseline, quality float64) *Picks {
 	options := make([][]turnOption, len(baselines))
-	parallel.Each(len(baselines), func(_ *struct{}, b int) { options[b] = p.turnOptions(baselines[b].picks, hardness) })
+	for b := range baselines {
+		options[b] = baselines[b].turns
+	}
 
 	path := newPathFinder(len(p.turns), len(baselines))
 	low, high := math.Log(1e-9), math.Log(1e3)
@@ -43,27 +44,22 @@ func (p *Replay) hindsight(baselines []baseline, hardness []float64, quality flo
 	return n
 }
 
-func (p *Replay) turnOptions(n *Picks, hardness []float64) []turnOption {
+// priceByTurn is price, with the option that the picks give for each turn.
+func (p *Replay) priceByTurn(n *Picks) (price, []turnOption) {
 	options := make([]turnOption, len(p.turns))
-	mixes := make([]mix, len(p.turns))
 	started := make([]bool, len(p.turns))
-	p.walk(n, func(i int, route *picked, use cacheUse) {
-		s := &p.steps[i]
-		if !s.counts {
-			return
-		}
-		option, cost := &options[s.turn], p.cost(s, route, use)
-		option.cost += cost
-		mixes[s.turn].add(route.Point, hardness[s.turn])
-		if !started[s.turn] {
+	whole := p.price(n, func(s *step, route *picked, use cacheUse, cost float64) {
+		option := &options[s.turn]
+		if option.cost += cost; !started[s.turn] {
 			use.hit = 0
 			started[s.turn], option.coldStart = true, p.cost(s, route, use)-cost
 		}
 	})
+	mixes, _ := p.mixes(n, p.usual)
 	for i := range options {
 		options[i].quality = mixes[i].quality(usualRecovery, false)
 	}
-	return options
+	return whole, options
 }
 
 // A pathFinder is the Viterbi algorithm over turns and points.

@@ -83,28 +83,58 @@ func (p *Replay) Tally(n *Picks) *stats.Tally { return p.tally(n, p.usual) }
 // CautiousTally is Tally with less credit for a turn that changes model.
 func (p *Replay) CautiousTally(n *Picks) *stats.Tally { return p.tally(n, p.cautious) }
 
-func (p *Replay) tally(n *Picks, e *estimator) *stats.Tally {
-	t := stats.NewTally(p.sessions)
-	mixes := make([]mix, len(p.turns))
-	cash := 0.0
+func (p *Replay) tally(n *Picks, e *estimator) *stats.Tally { return p.rate(n, p.price(n, nil), e) }
+
+// A price is the part of a tally that no estimate of quality changes.
+type price struct {
+	bySession []float64
+	cash      float64
+	unpriced  int
+}
+
+// price adds up what some picks cost. each, if set, sees every request that counts.
+func (p *Replay) price(n *Picks, each func(s *step, route *picked, use cacheUse, cost float64)) price {
+	sum := price{bySession: make([]float64, p.sessions)}
 	p.walk(n, func(i int, route *picked, use cacheUse) {
 		s := &p.steps[i]
 		if !s.counts {
 			return
 		}
 		cost := p.cost(s, route, use)
-		if t.Cost[s.session] += cost; route.bills {
-			cash += cost
+		if sum.bySession[s.session] += cost; route.bills {
+			sum.cash += cost
 		}
 		if !route.Priced {
-			t.Unpriced++
+			sum.unpriced++
 		}
-		if route.Rated() {
-			mixes[s.turn].add(route.Point, e.hardness[s.turn])
-		} else {
-			t.Unrated++
+		if each != nil {
+			each(s, route, use, cost)
 		}
 	})
+	return sum
+}
+
+// mixes returns what some picks put into each turn, and how many requests they gave a route with no score.
+func (p *Replay) mixes(n *Picks, e *estimator) (mixes []mix, unrated int) {
+	mixes = make([]mix, len(p.turns))
+	for i := range p.steps {
+		switch s, route := &p.steps[i], n.at(i); {
+		case !s.counts:
+		case route.Rated():
+			mixes[s.turn].add(route.Point, e.hardness[s.turn])
+		default:
+			unrated++
+		}
+	}
+	return mixes, unrated
+}
+
+// rate makes a tally of picks that have been priced.
+func (p *Replay) rate(n *Picks, priced price, e *estimator) *stats.Tally {
+	mixes, unrated := p.mixes(n, e)
+	t := stats.NewTally(p.sessions)
+	copy(t.Cost, priced.bySession)
+	t.Unpriced, t.Unrated = priced.unpriced, unrated
 	for i := range mixes {
 		session := p.turns[i].session
 		t.Quality[session] += mixes[i].quality(e.recovery, n.handedDown[i])
@@ -113,7 +143,7 @@ func (p *Replay) tally(n *Picks, e *estimator) *stats.Tally {
 	switch {
 	case e != p.usual: // another estimate of quality changes no payment
 	case p.timeline == nil:
-		t.Payment = &stats.Payment{Cash: cash}
+		t.Payment = &stats.Payment{Cash: priced.cash}
 	default:
 		t.Payment, _ = p.pay(n, nil) // only a pick can fail
 	}

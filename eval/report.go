@@ -113,7 +113,7 @@ func (p *Replay) contenders(routed *Picks) []stats.Contender {
 		}
 	}
 	if quality := own.Whole().Quality; len(priced) > 0 && figure.Figure(quality).Known() {
-		best := p.hindsight(priced, p.usual.hardness, quality)
+		best := p.hindsight(priced, quality)
 		contenders = append(contenders, stats.Contender{Name: "hindsight", Tally: p.Tally(best)})
 	}
 	return contenders
@@ -141,8 +141,7 @@ func Verdict(usual, cautious stats.Policy, slopes []AtSlope) stats.Verdict {
 
 func (p *Replay) judge(name string, n *Picks, e *estimator) (stats.Policy, stats.Hull) {
 	own := stats.Contender{Name: name, Tally: p.tally(n, e)}
-	policies, hull := stats.Compare(append([]stats.Contender{own}, p.fixedContenders(e)...))
-	return policies[0], hull
+	return stats.Judge(own, p.fixedContenders(e))
 }
 
 // AtOtherSlopes is Judge at each end of the plausible range of slopes.

@@ -26,7 +26,7 @@ func HullOf(spots []Spot) Hull {
 		return cmp.Or(cmp.Compare(a.Cost, b.Cost), cmp.Compare(b.Quality, a.Quality))
 	}
 	slices.SortFunc(spots, cheapestFirst)
-	var hull Hull
+	hull := slices.Grow(Hull(nil), len(spots))
 	for _, spot := range spots {
 		if len(hull) > 0 && spot.Quality <= hull[len(hull)-1].Quality {
 			continue

@@ -117,10 +117,20 @@ func (c *Contender) Whole() Spot { return c.spot(sampler{len(c.Cost)}.whole()) }
 
 // Compare gives each contender its figures and intervals. Every resample is
 // shared by all of them and has its own hull, so the comparison is paired.
-func Compare(contenders []Contender) ([]Policy, Hull) {
+func Compare(contenders []Contender) ([]Policy, Hull) { return compare(contenders, len(contenders)) }
+
+// Judge is Compare where only one contender's figures are wanted.
+func Judge(own Contender, others []Contender) (Policy, Hull) {
+	policies, hull := compare(append([]Contender{own}, others...), 1)
+	return policies[0], hull
+}
+
+// compare returns the policies of the first few contenders.
+func compare(contenders []Contender, wanted int) ([]Policy, Hull) {
 	spots := make([]Spot, len(contenders))
+	var fixed []Spot
 	measure := func(weights []float64) Hull {
-		var fixed []Spot
+		fixed = fixed[:0]
 		for i := range contenders {
 			c := &contenders[i]
 			if spots[i] = c.spot(weights); c.Fixed && c.Unpriced == 0 && !math.IsNaN(spots[i].Quality) {
@@ -130,10 +140,10 @@ func Compare(contenders []Contender) ([]Policy, Hull) {
 		return HullOf(fixed)
 	}
 	draws := sampler{len(contenders[0].Cost)}
-	samples := make([][3][]float64, len(contenders))
+	samples := make([][3][]float64, wanted)
 	draws.each(func(weights []float64) {
 		hull := measure(weights)
-		for i, spot := range spots {
+		for i, spot := range spots[:wanted] {
 			for column, value := range [3]float64{spot.Cost, spot.Quality, float64(hull.Overpay(spot))} {
 				samples[i][column] = append(samples[i][column], value)
 			}
@@ -141,8 +151,8 @@ func Compare(contenders []Contender) ([]Policy, Hull) {
 	})
 
 	hull := measure(draws.whole())
-	policies := make([]Policy, len(contenders))
-	for i, c := range contenders {
+	policies := make([]Policy, wanted)
+	for i, c := range contenders[:wanted] {
 		policy := Policy{
 			Name:            c.Name,
 			Fixed:           c.Fixed,
