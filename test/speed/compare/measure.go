@@ -19,7 +19,9 @@ type timing struct {
 	megabytes  int64
 }
 
-func (t timing) String() string { return fmt.Sprintf("%v (CPU %v, %d MB)", t.clock, t.cpu, t.megabytes) }
+func (t timing) String() string {
+	return fmt.Sprintf("%v (CPU %v, %d MB)", t.clock, t.cpu, t.megabytes)
+}
 
 // sideBySide runs the commands in turn, so that a busy moment weighs on all alike.
 func sideBySide(rounds int, commands ...[]string) []timing {
