@@ -101,6 +101,15 @@ func (c *Cursor) key() []byte {
 		c.fail()
 		return nil
 	}
+	// Most keys are short, with no escapes and no space after them. A plain loop ends sooner than a search begins.
+	rest, end := c.data[c.at+1:], 0
+	for end < len(rest) && rest[end] != '"' && rest[end] != '\\' {
+		end++
+	}
+	if end+2 < len(rest) && rest[end] == '"' && rest[end+1] == ':' && rest[end+2] > ' ' {
+		c.at += len(`"":`) + end
+		return rest[:end]
+	}
 	key := c.quoted()
 	if !c.take(':') {
 		c.fail()

@@ -66,7 +66,10 @@ func skipsWhole(line []byte) bool {
 func TestAnyObjectIsReadBackAndNoPartOfOneIsWhole(t *testing.T) {
 	testkit.Property(t, func(draw *rapid.T) {
 		object := drawObject(draw, 0)
-		line, err := json.MarshalIndent(object, "", " ")
+		line, err := json.Marshal(object)
+		if rapid.Bool().Draw(draw, "spaced") {
+			line, err = json.MarshalIndent(object, "", " ")
+		}
 		testkit.Check(t, err)
 		c := Over(line)
 		testkit.Equal(t, any(object), rebuild(&c))

@@ -31,11 +31,13 @@ func (t Text) String() string {
 	var decoded strings.Builder
 	decoded.Grow(len(t))
 	for rest := []byte(t); ; rest = rest[1:] {
-		plain, after, found := bytes.Cut(rest, []byte{'\\'})
-		if decoded.Write(plain); !found {
+		at := bytes.IndexByte(rest, '\\')
+		if at < 0 {
+			decoded.Write(rest)
 			return decoded.String()
 		}
-		if rest = after; len(rest) == 0 || commonEscapes[rest[0]] == 0 {
+		decoded.Write(rest[:at])
+		if rest = rest[at+1:]; len(rest) == 0 || commonEscapes[rest[0]] == 0 {
 			return t.decodeAny()
 		}
 		decoded.WriteByte(commonEscapes[rest[0]])
