@@ -13,3 +13,7 @@ func TestOverpayIsAgainstTheCheapestMix(t *testing.T) {
 	testkit.Equal(t, []figure.Figure{2, 0.5}, []figure.Figure{hull.Overpay(Spot{60, 70}), hull.Overpay(Spot{5, 20})})
 	testkit.Equal(t, false, hull.Overpay(Spot{5, 91}).Known())
 }
+
+func TestVarianceIsThatOfAPopulation(t *testing.T) {
+	testkit.Equal(t, 4.0, Variance([]float64{2, 4, 4, 4, 5, 5, 7, 9}))
+}

@@ -1,11 +1,11 @@
 package stats
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 
 	"pi-auto/internal/figure"
 )
@@ -44,10 +44,17 @@ func intervalOf(samples []float64) Interval {
 		return Interval{figure.Unknown, figure.Unknown}
 	}
 	slices.Sort(known)
-	return Interval{
-		figure.Figure(stat.Quantile(0.025, stat.Empirical, known, nil)),
-		figure.Figure(stat.Quantile(0.975, stat.Empirical, known, nil)),
+	quantile := func(share float64) figure.Figure {
+		return figure.Figure(known[int(math.Ceil(share*float64(len(known))))-1])
 	}
+	return Interval{quantile(0.025), quantile(0.975)}
+}
+
+// Variance is that of a whole population. Gonum's would link its matrices, which slow the start of every command.
+func Variance(values []float64) float64 {
+	offsets := slices.Clone(values)
+	floats.AddConst(-floats.Sum(values)/float64(len(values)), offsets)
+	return floats.Dot(offsets, offsets) / float64(len(values))
 }
 
 // Saving returns the dollars that after saves over before, with their interval.

@@ -3,8 +3,6 @@ package tune
 import (
 	"math"
 
-	"gonum.org/v1/gonum/stat"
-
 	"pi-auto/eval/stats"
 )
 
@@ -78,7 +76,7 @@ func (b *scoreboard) findEligible(heldOut int) (eligible []int) {
 				overpays = append(overpays, float64(hulls[fold].Overpay(b.without(r, heldOut, fold))))
 			}
 		}
-		standardError := math.Sqrt(float64(len(overpays)-1) * stat.PopVariance(overpays, nil))
+		standardError := math.Sqrt(float64(len(overpays)-1) * stats.Variance(overpays))
 		return float64(hulls[noFold].Overpay(b.without(r, heldOut))) < 1-max(luck, 2*standardError)
 	}
 	for i, r := range b.results {
