@@ -71,11 +71,11 @@ func (n Name) Minor() float64 {
 
 // splitVersion takes the first number in a normalised name as its version.
 func splitVersion(name string) (family, float64, bool) {
-	start := strings.IndexAny(name, digits)
+	start := firstDigit(name)
 	if start < 0 {
 		return family{}, 0, false
 	}
-	after := strings.TrimLeft(name[start:], digits)
+	after := afterDigits(name[start:])
 	found := family{name[:start], name[start : len(name)-len(after)], after}
 	if rest, ok := strings.CutPrefix(after, "-"); ok {
 		// More digits are a date, and "32b" is a size.

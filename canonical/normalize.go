@@ -48,7 +48,7 @@ func cutCloudPrefix(name string) (string, bool) {
 	hosted := false
 	for {
 		word, rest, found := strings.Cut(name, ".")
-		if !found || rest == "" || strings.ContainsAny(word, digits) {
+		if !found || rest == "" || firstDigit(word) >= 0 {
 			return name, hosted
 		}
 		// In "deepseek.v3.2" the maker is also the start of the model's name.
@@ -68,7 +68,7 @@ func cutRevision(name string, hosted bool) string {
 	}
 	number, minor, hasMinor := strings.Cut(strings.TrimPrefix(name[dash+1:], "v"), ":")
 	if hasMinor && isNumber(number) && isNumber(minor) ||
-		hosted && name[dash:] == "-v1" && strings.ContainsAny(name[:dash], digits) {
+		hosted && name[dash:] == "-v1" && firstDigit(name[:dash]) >= 0 {
 		return name[:dash]
 	}
 	return name
@@ -93,8 +93,23 @@ func hasShape(text, shape string) bool {
 	return true
 }
 
-const digits = "0123456789"
-
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
-func isNumber(text string) bool { return text != "" && strings.Trim(text, digits) == "" }
+func isNumber(text string) bool { return text != "" && afterDigits(text) == "" }
+
+// The functions of package strings would build a set of the digits at each call.
+func firstDigit(text string) int {
+	for i := range len(text) {
+		if isDigit(text[i]) {
+			return i
+		}
+	}
+	return -1
+}
+
+func afterDigits(text string) string {
+	for text != "" && isDigit(text[0]) {
+		text = text[1:]
+	}
+	return text
+}

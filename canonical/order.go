@@ -6,7 +6,7 @@ import "strings"
 func inUsualOrder(name string) string {
 	// claude-4-5-haiku is claude-haiku-4-5.
 	if rest, isClaude := strings.CutPrefix(name, "claude-"); isClaude {
-		words := strings.TrimLeft(rest, digits+"-")
+		words := strings.TrimLeft(rest, "0123456789-")
 		version, numbered := strings.CutSuffix(rest[:len(rest)-len(words)], "-")
 		if line, _, _ := strings.Cut(words, "-"); numbered && line != "" {
 			return "claude-" + line + "-" + version + words[len(line):]

@@ -65,9 +65,9 @@ func (r Rates) Scaled(factor float64) Rates {
 
 // Request returns the dollars for one request, in the tier that its prompt falls in.
 func (p *Prices) Request(u Usage) float64 {
-	rates, bound := &p.Rates, 0
+	rates, bound, prompt := &p.Rates, 0, u.Prompt()
 	for i := range p.Tiers {
-		if tier := &p.Tiers[i]; u.Prompt() > tier.InputTokensAbove && tier.InputTokensAbove >= bound && tier.Listed() {
+		if tier := &p.Tiers[i]; prompt > tier.InputTokensAbove && tier.InputTokensAbove >= bound && tier.Listed() {
 			rates, bound = &tier.Rates, tier.InputTokensAbove
 		}
 	}

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"bytes"
 	"fmt"
 	"reflect"
 	"slices"
@@ -12,9 +13,13 @@ import (
 // PoolLimit is over twenty times the size of Pi's whole catalogue.
 const PoolLimit = 16 * files.MiB
 
+// usualMost is more models than the catalogue has.
+const usualMost = 4_000
+
 // ParsePool reads a JSON array of Pi model objects, which messages call name.
 func ParsePool(name string, text []byte) ([]Model, error) {
-	var models []Model
+	// Growing a long list would copy these large values again and again.
+	models := make([]Model, 0, min(bytes.Count(text, []byte(`"provider"`)), usualMost))
 	if err := jsonc.Unmarshal(name, text, &models); err != nil {
 		return nil, err
 	}

@@ -72,8 +72,8 @@ func newEndpoint(m *model.Model, overrides *overrideSet, host *Host) *Endpoint {
 func newEndpoints(pool []model.Model, overrides *overrideSet, host *Host) []*Endpoint {
 	type ranked struct {
 		*Endpoint
-		minor    float64
-		reseller int
+		minor              float64
+		reseller, idLength int
 	}
 	list := make([]ranked, 0, len(pool))
 	for i := range pool {
@@ -82,12 +82,14 @@ func newEndpoints(pool []model.Model, overrides *overrideSet, host *Host) []*End
 			if catalog.IsGateway(m.Provider) {
 				reseller = 1
 			}
-			list = append(list, ranked{e, e.name.Minor(), reseller})
+			list = append(list, ranked{e, e.name.Minor(), reseller, len(m.ID)})
 		}
 	}
 	slices.SortFunc(list, func(a, b ranked) int {
-		return cmp.Or(cmp.Compare(b.minor, a.minor), a.reseller-b.reseller, len(a.Model.ID)-len(b.Model.ID),
-			strings.Compare(a.Model.Provider, b.Model.Provider), strings.Compare(a.Key, b.Key))
+		if order := cmp.Or(cmp.Compare(b.minor, a.minor), a.reseller-b.reseller, a.idLength-b.idLength); order != 0 {
+			return order
+		}
+		return cmp.Or(strings.Compare(a.Model.Provider, b.Model.Provider), strings.Compare(a.Key, b.Key))
 	})
 	endpoints := make([]*Endpoint, 0, len(list))
 	for i, e := range list {

@@ -84,6 +84,7 @@ func (r *rater) rate(e *Endpoint) {
 		rows, basis = r.overrideQuality(e, rows), overrideBasis
 	}
 	slices.SortStableFunc(rows, func(a, b datasets.Row) int { return cmp.Compare(a.Quality, b.Quality) })
+	e.points = slices.Grow(e.points, len(rows))
 	for _, row := range rows {
 		e.points = append(e.points, r.point(e, row, basis))
 	}

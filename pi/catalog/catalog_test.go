@@ -53,6 +53,15 @@ func TestEveryProviderHasAKind(t *testing.T) {
 	}
 }
 
+func TestEveryListedNameIsFound(t *testing.T) {
+	for _, line := range strings.Split(strings.TrimSpace(listPrices), "\n")[1:] {
+		name, want, _ := strings.Cut(line, " ")
+		got, _ := lineOf(name)
+		_, unlisted := lineOf(name + "?")
+		testkit.Equal(t, []any{want, false}, []any{got, unlisted})
+	}
+}
+
 func TestListPricesAreTheMakers(t *testing.T) {
 	prices, _ := ListPrices("claude-opus-4-8")
 	testkit.Equal(t, costs.Rates{Input: 5, Output: 25, CacheRead: 0.5, CacheWrite: 6.25}, prices.Rates)
