@@ -7,6 +7,7 @@ import (
 
 	"pi-auto/canonical"
 	"pi-auto/costs"
+	"pi-auto/internal/parallel"
 	"pi-auto/model"
 	"pi-auto/pi/catalog"
 )
@@ -66,6 +67,9 @@ func newEndpoint(m *model.Model, overrides *overrideSet, host *Host) *Endpoint {
 	return e
 }
 
+// Fewer models than this are not worth waking another core for.
+const modelsPerJob = 256
+
 // newEndpoints returns the pool's physical models in the order that breaks
 // ties, which does not depend on the pool's own: the later version, then a
 // maker before a reseller, then the plainer id.
@@ -75,16 +79,17 @@ func newEndpoints(pool []model.Model, overrides *overrideSet, host *Host) []*End
 		minor              float64
 		reseller, idLength int
 	}
-	list := make([]ranked, 0, len(pool))
-	for i := range pool {
+	list := make([]ranked, len(pool))
+	parallel.Chunks(len(pool), modelsPerJob, func(i int) {
 		if m := &pool[i]; !m.Virtual() {
 			e, reseller := newEndpoint(m, overrides, host), 0
 			if catalog.IsGateway(m.Provider) {
 				reseller = 1
 			}
-			list = append(list, ranked{e, e.name.Minor(), reseller, len(m.ID)})
+			list[i] = ranked{e, e.name.Minor(), reseller, len(m.ID)}
 		}
-	}
+	})
+	list = slices.DeleteFunc(list, func(e ranked) bool { return e.Endpoint == nil })
 	slices.SortFunc(list, func(a, b ranked) int {
 		if order := cmp.Or(cmp.Compare(b.minor, a.minor), a.reseller-b.reseller, a.idLength-b.idLength); order != 0 {
 			return order

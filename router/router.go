@@ -24,6 +24,7 @@ import (
 
 	"pi-auto/datasets"
 	"pi-auto/frontier"
+	"pi-auto/internal/parallel"
 	"pi-auto/model"
 )
 
@@ -66,10 +67,10 @@ func New(config Config, pool []model.Model, library datasets.Library) (*Router, 
 	markUnreachable(r.Endpoints, config.Host.CloudRegion)
 	r.Edition = bestEdition(editions, r.Endpoints)
 	r.rater = newRater(r.Edition, bare, config.Strategy == Value)
+	parallel.Chunks(len(r.Endpoints), modelsPerJob, func(i int) { r.rater.rate(r.Endpoints[i]) })
 	r.byKey = make(map[string]*Endpoint, len(r.Endpoints))
 	for _, e := range r.Endpoints {
 		r.byKey[e.Key] = e
-		r.rater.rate(e)
 		if e.automatic() {
 			r.Points = append(r.Points, e.points...)
 		}

@@ -21,3 +21,17 @@ func Each[Scratch any](count int, job func(scratch *Scratch, i int)) {
 	}
 	workers.Wait()
 }
+
+// Chunks is Each for tiny jobs, which it deals out size at a time. A single chunk runs where it is.
+func Chunks(count, size int, job func(i int)) {
+	run := func(_ *struct{}, chunk int) {
+		for i := chunk * size; i < min(count, (chunk+1)*size); i++ {
+			job(i)
+		}
+	}
+	if count <= size {
+		run(nil, 0)
+	} else {
+		Each((count+size-1)/size, run)
+	}
+}
