@@ -74,7 +74,7 @@ func TestTheExtensionsCopiesMatchGo(t *testing.T) {
 		}
 	}
 	for _, key := range slices.Concat(declared("ENTRY_KEYS"), declared("MESSAGE_KEYS")) {
-		if !strings.Contains(reader, `json:"`+key+`"`) {
+		if !strings.Contains(reader, `case "`+key+`":`) {
 			t.Errorf("the extension sends the key %q, which the session reader does not know", key)
 		}
 	}
