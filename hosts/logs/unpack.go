@@ -5,9 +5,12 @@ import (
 	"errors"
 	"io"
 
+	"github.com/klauspost/compress/zstd"
+
 	"pi-auto/internal/files"
-	"pi-auto/internal/zstd"
 )
+
+const zstdMagic = "\x28\xb5\x2f\xfd"
 
 // An unpacker turns files into UTF-8 text, one after another, and reuses its memory.
 type unpacker struct{ start *bufio.Reader }
@@ -19,15 +22,16 @@ func (u *unpacker) text(input io.Reader) (text io.Reader, compressed bool, err e
 		u.start = bufio.NewReaderSize(nil, 4<<10)
 	}
 	u.start.Reset(input)
-	first, err := u.start.Peek(len(zstd.Magic))
+	first, err := u.start.Peek(len(zstdMagic))
 	switch {
 	case err != nil && !errors.Is(err, io.EOF):
 		return nil, false, err
 	case len(first) > 0 && first[0] == '{':
 		return u.start, false, nil
-	case string(first) != zstd.Magic:
+	case string(first) != zstdMagic:
 		return files.Text(u.start), false, nil
 	}
-	text, err = zstd.NewReader(u.start)
+	// Without goroutines of its own it needs no closing. The window bounds its memory, as it does for `zstd -d`.
+	text, err = zstd.NewReader(u.start, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(128<<20))
 	return text, true, err
 }
