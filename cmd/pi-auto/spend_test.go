@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/olekukonko/tablewriter/pkg/twwidth"
+	"github.com/clipperhouse/displaywidth"
 
 	"pi-auto/costs"
 	"pi-auto/eval"
@@ -80,7 +80,7 @@ func TestSpendFitsATerminalWhateverTheNames(t *testing.T) {
 			shown := s.succeed("spend", "wide.jsonl", "--by=model")
 			testkit.Mentions(t, shown, "-end")
 			for line := range strings.SplitSeq(shown, "\n") {
-				if twwidth.Width(line) > 80 {
+				if displaywidth.String(line) > 80 {
 					t.Errorf("too wide: %s", line)
 				}
 			}

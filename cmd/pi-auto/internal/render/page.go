@@ -8,10 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/clipperhouse/displaywidth"
 	"github.com/dustin/go-humanize/english"
-	"github.com/olekukonko/tablewriter"
-	"github.com/olekukonko/tablewriter/renderer"
-	"github.com/olekukonko/tablewriter/tw"
 
 	"pi-auto/internal/figure"
 )
@@ -109,33 +107,26 @@ func (p *Page) String() string {
 }
 
 func (t *Table) writeTo(out *strings.Builder) {
-	header, alignment := make([]string, len(t.Header)), make(tw.Alignment, len(t.Header))
-	for i := range t.Header {
-		header[i], alignment[i] = t.Name(i), tw.AlignLeft
-		if t.Numeric(i) {
-			alignment[i] = tw.AlignRight
+	rows, widths := append([][]string{nil}, t.Rows...), make([]int, len(t.Header))
+	for column := range t.Header {
+		rows[0] = append(rows[0], t.Name(column))
+	}
+	for _, row := range rows {
+		for column, cell := range row {
+			widths[column] = max(widths[column], displaywidth.String(Clean(cell)))
 		}
 	}
-	var drawn strings.Builder
-	noRules := tw.Settings{Separators: tw.SeparatorsNone, Lines: tw.LinesNone}
-	bare := renderer.NewBlueprint(tw.Rendition{Borders: tw.BorderNone, Settings: noRules})
-	table := tablewriter.NewTable(&drawn,
-		tablewriter.WithRenderer(bare),
-		tablewriter.WithHeaderAutoFormat(tw.Off),
-		tablewriter.WithRowAutoWrap(tw.WrapNone),
-		tablewriter.WithAlignment(alignment),
-	)
-	table.Header(header)
-	for _, row := range t.Rows {
-		cells := make([]string, len(row))
-		for i, cell := range row {
-			cells[i] = Clean(cell)
+	for _, row := range rows {
+		var line strings.Builder
+		for column, cell := range row {
+			cell = Clean(cell)
+			padding := strings.Repeat(" ", widths[column]-displaywidth.String(cell))
+			if t.Numeric(column) {
+				cell, padding = padding+cell, ""
+			}
+			line.WriteString(" " + cell + padding + " ")
 		}
-		_ = table.Append(cells) // strings always convert
-	}
-	_ = table.Render() // a strings.Builder never fails
-	for line := range strings.Lines(drawn.String()) {
-		out.WriteString(strings.TrimRight(line, " \n") + "\n")
+		out.WriteString(strings.TrimRight(line.String(), " ") + "\n")
 	}
 }
 

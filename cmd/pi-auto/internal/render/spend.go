@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/clipperhouse/displaywidth"
 	"github.com/dustin/go-humanize"
-	"github.com/olekukonko/tablewriter/pkg/twwidth"
 
 	"pi-auto/internal/figure"
 	"pi-auto/spend"
@@ -100,9 +100,9 @@ func spendTable(report *spend.Report, by spend.By) *Table {
 }
 
 func (t *Table) columnWidth(column int) int {
-	width := twwidth.Width(t.Name(column))
+	width := displaywidth.String(t.Name(column))
 	for _, row := range t.Rows {
-		width = max(width, twwidth.Width(row[column]))
+		width = max(width, displaywidth.String(row[column]))
 	}
 	return width
 }
@@ -118,13 +118,13 @@ func (t *Table) roomForKeys() int {
 
 // keepEnd shortens a name from the left, since paths and models differ at their ends.
 func keepEnd(name string, width int) string {
-	if twwidth.Width(name) <= width {
+	if displaywidth.String(name) <= width {
 		return name
 	}
 	const cut = "..."
 	letters := []rune(name)
 	start := len(letters)
-	for start > 0 && len(letters)-start < width && twwidth.Width(cut+string(letters[start-1:])) <= width {
+	for start > 0 && len(letters)-start < width && displaywidth.String(cut+string(letters[start-1:])) <= width {
 		start--
 	}
 	return cut + string(letters[start:])

@@ -3,7 +3,7 @@ package render
 import (
 	"strings"
 
-	"github.com/olekukonko/tablewriter/pkg/twwidth"
+	"github.com/clipperhouse/displaywidth"
 )
 
 const proseColumns = 80
@@ -19,7 +19,7 @@ func wrap(line string, indented bool) string {
 
 func wrapAt(line string, columns int) (lines []string) {
 	for word := range strings.SplitSeq(line, " ") {
-		if last := len(lines) - 1; last >= 0 && twwidth.Width(lines[last]+" "+word) <= columns {
+		if last := len(lines) - 1; last >= 0 && displaywidth.String(lines[last]+" "+word) <= columns {
 			lines[last] += " " + word
 		} else {
 			lines = append(lines, word)
