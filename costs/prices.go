@@ -78,7 +78,7 @@ func (p *Prices) Request(u Usage) float64 {
 // Unlisted prices have no shape, so every token then costs the same.
 func (p *Prices) WithBlended(blended float64) Prices {
 	if !p.Listed() {
-		return Prices{Rates: Rates{Input: blended, Output: blended}}
+		return Prices{Input: blended, Output: blended}
 	}
 	factor := blended / p.Blended()
 	scaled := Prices{Rates: p.Scaled(factor)}

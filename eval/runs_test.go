@@ -87,7 +87,7 @@ func TestARunFollowsThePolicyUnlessItsModelWasNamed(t *testing.T) {
 		"named by the policy":   {subagents: naming("orbit/top"), want: onTop},
 		"named and gone":        {subagents: naming("orbit/gone"), want: onMid},
 		"described": {
-			subagents: defined(subagent.Definition{Agent: subagent.Agent{Description: "A quick look"}}), want: onSmall,
+			subagents: defined(subagent.Definition{Description: "A quick look"}), want: onSmall,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

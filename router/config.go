@@ -119,11 +119,9 @@ func (t *CostTier) UnmarshalText(text []byte) error {
 func DefaultConfig() Config {
 	return Config{
 		CapabilitySource: "ramp",
-		Rules: Rules{
-			Weights:    difficulty.Weights{ContextTokens: 0.3, LastUserLen: 0.5, ToolDensity: 0.2},
-			FollowUp:   true,
-			CacheAware: CacheAware{Enabled: true, DowngradeMarginUsd: 0.001, MinTurnsBetweenSwitches: 1},
-		},
+		Weights:          difficulty.Weights{ContextTokens: 0.3, LastUserLen: 0.5, ToolDensity: 0.2},
+		FollowUp:         true,
+		CacheAware:       CacheAware{Enabled: true, DowngradeMarginUsd: 0.001, MinTurnsBetweenSwitches: 1},
 		Quota: quota.Settings{
 			Enabled:           true,
 			InTurnRetry:       true,

@@ -23,7 +23,7 @@ type conversation struct {
 }
 
 func talk(t *testing.T, r *router.Router) *conversation {
-	return &conversation{t: t, Router: r, Request: router.Request{Now: madeup.Morning}}
+	return &conversation{t: t, Router: r, Now: madeup.Morning}
 }
 
 func (c *conversation) decide(reason router.Reason) string {

@@ -23,7 +23,7 @@ type object = madeup.Object
 func newLog() *madeup.Claude { return madeup.NewClaude("s", madeup.Morning) }
 
 func newReader() *logs.Reader {
-	return &logs.Reader{Options: logs.Options{Formats: []*logs.Format{Format}}}
+	return &logs.Reader{Formats: []*logs.Format{Format}}
 }
 
 func used(input, output int) costs.Usage { return costs.Usage{Input: input, Output: output} }

@@ -28,7 +28,7 @@ func later(id string, header object) *madeup.Codex {
 }
 
 func newReader() *logs.Reader {
-	return &logs.Reader{Options: logs.Options{Formats: []*logs.Format{Format}}}
+	return &logs.Reader{Formats: []*logs.Format{Format}}
 }
 
 func used(input, output int) costs.Usage { return costs.Usage{Input: input, Output: output} }

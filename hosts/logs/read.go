@@ -11,7 +11,6 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"pi-auto/internal/jsonscan"
-	"pi-auto/transcript"
 )
 
 const (
@@ -67,7 +66,7 @@ func (r *Reader) Read(path string, input io.Reader) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	log := &reading{File: &File{Session: transcript.Session{Path: path}}, splitter: splitter{skips: true}}
+	log := &reading{File: &File{Path: path}, splitter: splitter{skips: true}}
 	lines := log.splitter.scan(text, r.buffer)
 	if err := r.readLines(log, lines); err != nil {
 		return nil, fmt.Errorf("%s:%d: %w", path, log.number, err)

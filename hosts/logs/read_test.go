@@ -33,7 +33,7 @@ func read(t *testing.T, input io.Reader) (numbers []int32, warnings []string) {
 		Title: "Made-up", NewParser: func(bool) Parser { return &parser },
 		Recognises: func(line *Outline) bool { return line.Type == "ours" },
 	}
-	file, err := (&Reader{Options: Options{Formats: []*Format{format}}}).Read("s", input)
+	file, err := (&Reader{Formats: []*Format{format}}).Read("s", input)
 	testkit.Check(t, err)
 	return parser.numbers, file.Warnings
 }

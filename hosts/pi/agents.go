@@ -42,7 +42,7 @@ func (f Folder) Agents(project string) func(name string) subagent.Definition {
 		level, _ := override.Thinking.(string)
 		tools := strings.FieldsFunc(fields["tools"], func(r rune) bool { return strings.ContainsRune("[], ", r) })
 		return subagent.Definition{
-			Agent:    subagent.Agent{Name: name, Description: fields["description"], Tools: tools},
+			Name: name, Description: fields["description"], Tools: tools,
 			OwnModel: named != "" && named != "inherit",
 			Level:    model.LevelNamed(cmp.Or(level, fields["thinking"])),
 		}

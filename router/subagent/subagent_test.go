@@ -190,7 +190,7 @@ func TestTheHistoryKeepsTheLastFifty(t *testing.T) {
 		var history History
 		count := rapid.IntRange(1, 200).Draw(t, "decisions")
 		for i := range count {
-			history = history.With(Decision{Agent: fmt.Sprint(i), Route: router.Route{Level: model.Low}})
+			history = history.With(Decision{Agent: fmt.Sprint(i), Level: model.Low})
 		}
 		if len(history) != min(count, 50) || history[0].Agent != fmt.Sprint(max(count-50, 0)) ||
 			history[len(history)-1].Agent != fmt.Sprint(count-1) {

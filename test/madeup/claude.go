@@ -2,6 +2,7 @@ package madeup
 
 import (
 	"fmt"
+	"maps"
 	"time"
 
 	"pi-auto/costs"
@@ -23,7 +24,7 @@ type Claude struct {
 // NewClaude starts a session on Claude Opus 4.6, whose id is name.
 func NewClaude(name string, start time.Time) *Claude {
 	common := Object{"sessionId": name, "cwd": "/made/up", "isSidechain": false}
-	return &Claude{Log: Log{Now: start}, Model: "claude-opus-4-6", Common: common, name: name}
+	return &Claude{Now: start, Model: "claude-opus-4-6", Common: common, name: name}
 }
 
 // Subagent starts the log of one of the session's subagents.
@@ -41,9 +42,7 @@ func (c *Claude) Entry(kind string, entry Object) *Claude {
 	if c.Leaf != "" {
 		entry["parentUuid"] = c.Leaf
 	}
-	for key, value := range c.Common {
-		entry[key] = value
-	}
+	maps.Copy(entry, c.Common)
 	c.Line(entry)
 	c.Leaf = uuid
 	return c

@@ -21,7 +21,7 @@ type Codex struct {
 func NewCodex(id string, start time.Time, more Object) *Codex {
 	header := Object{"id": id, "cwd": "/made/up", "model_provider": "openai", "source": "cli"}
 	maps.Copy(header, more)
-	c := &Codex{Log: Log{Now: start}}
+	c := &Codex{Now: start}
 	return c.Entry("session_meta", header).Entry("turn_context", Object{"model": "gpt-5.5"})
 }
 

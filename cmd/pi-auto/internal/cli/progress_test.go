@@ -26,6 +26,6 @@ func TestABarIsDrawnOnlyOnceWorkProvesLongAndIsWipedAtItsEnd(t *testing.T) {
 }
 
 func TestThereIsNoBarOffATerminal(t *testing.T) {
-	a := app{Options: Options{Stderr: &strings.Builder{}, Now: time.Now}}
+	a := app{Stderr: &strings.Builder{}, Now: time.Now}
 	testkit.Equal(t, true, a.progressBar("Reading") == nil)
 }

@@ -113,7 +113,7 @@ func (a *app) turnOf(
 	r *router.Router, args []string, f *routeFlags,
 ) (request router.Request, prompt string, err error) {
 	var reader session.Reader
-	file := &session.File{Session: transcript.Session{End: transcript.Start()}}
+	file := &session.File{End: transcript.Start()}
 	if f.session != "" {
 		if file, err = reader.ReadFile(f.session); err != nil {
 			return request, "", err

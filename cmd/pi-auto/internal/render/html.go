@@ -92,7 +92,7 @@ func policyChart(policies []stats.Policy, hull stats.Hull, xName, yName string) 
 	plot.Lines = append(plot.Lines, mixes)
 	for _, policy := range policies {
 		mark := chart.Mark{
-			XY:    chart.XY{X: float64(policy.Cost), Y: float64(policy.Quality)},
+			X: float64(policy.Cost), Y: float64(policy.Quality),
 			Label: policy.Name,
 			Color: chart.Blue,
 		}
@@ -120,7 +120,7 @@ func (f *Frontier) HTML() ([]byte, error) {
 	}
 	line := chart.Line{Name: "frontier", Color: chart.Blue}
 	for _, point := range slices.Backward(f.Points) {
-		mark := chart.Mark{XY: chart.XY{X: float64(point.Cost), Y: float64(point.Quality)}, Color: chart.Pale}
+		mark := chart.Mark{X: float64(point.Cost), Y: float64(point.Quality), Color: chart.Pale}
 		if point.OnFrontier {
 			mark.Label, mark.Color, line.Path = shortName(point.String()), chart.Blue, append(line.Path, mark.XY)
 		}

@@ -152,7 +152,7 @@ func (s *Session) routeTurn(step *Step, own conversation.Target, news *News) (co
 		return conversation.Target{}, nil
 	}
 	routing, err := s.Route(&conversation.TurnQuery{
-		Place: conversation.Place{Leaf: s.leaf()}, Thinking: own.ThinkingLevel, State: s.state, Pin: pin,
+		Leaf: s.leaf(), Thinking: own.ThinkingLevel, State: s.state, Pin: pin,
 		Unclassified: true, LeastWindow: step.Context.Window,
 	})
 	if err != nil {
