@@ -166,7 +166,7 @@ func (e *entry) readMessage(c *jsonscan.Cursor) {
 		case "toolsAdded":
 			m.tools = e.countJSON(c.Raw())
 		default:
-			m.settings.read(c, key)
+			m.read(c, key)
 		}
 	}
 }
