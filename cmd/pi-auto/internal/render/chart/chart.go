@@ -1,7 +1,7 @@
 // Package chart draws a cost-quality plot as SVG, with labels that do not collide.
 //
-// It uses gonum/plot's canvas and not its root package, which parses twelve
-// fonts and links four more output formats at start-up, for every command.
+// It takes only geometry and font metrics from gonum/plot. That library's canvases link a typesetter and a dozen
+// fonts, whose start every command would pay for.
 package chart
 
 import (
@@ -10,13 +10,11 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"codeberg.org/go-fonts/liberation/liberationsansregular"
 	"golang.org/x/image/font/opentype"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/vgsvg"
 )
 
 // The palette.
@@ -77,7 +75,7 @@ func (s Size) frame(legendRows int) vg.Rectangle {
 }
 
 type drawing struct {
-	*vgsvg.Canvas
+	*canvas
 	face font.Face
 	axes
 }
@@ -90,7 +88,7 @@ func (c *Chart) SVG(size Size) (string, error) {
 	}
 	marks := slices.DeleteFunc(slices.Clone(c.Marks), func(mark Mark) bool { return !mark.finite() })
 	d := &drawing{
-		vgsvg.New(size.width, size.height),
+		&canvas{size: size},
 		font.Face{Font: font.Font{Typeface: "Liberation", Variant: "Sans", Size: textSize}, Face: typeface},
 		axesFor(marks, size.frame(len(c.Lines))),
 	}
@@ -110,13 +108,7 @@ func (c *Chart) SVG(size Size) (string, error) {
 		d.text(line.Color, legend.Add(vg.Point{X: 26}), line.Name)
 	}
 	d.marks(marks, taken, slices.Concat(paths...))
-
-	var out strings.Builder
-	if _, err := d.WriteTo(&out); err != nil {
-		return "", err
-	}
-	_, element, _ := strings.Cut(out.String(), "<svg") // after the XML prologue
-	return "<svg" + element, nil
+	return d.String(), nil
 }
 
 func (p XY) finite() bool { return !math.IsNaN(p.X+p.Y) && !math.IsInf(p.X+p.Y, 0) }
@@ -133,38 +125,12 @@ func (d *drawing) curve(path []XY) (points []vg.Point) {
 	return points
 }
 
-func pathThrough(points []vg.Point) (path vg.Path) {
-	path.Move(points[0])
-	for _, point := range points[1:] {
-		path.Line(point)
-	}
-	return path
-}
-
 func (d *drawing) shadeAbove(line []vg.Point) {
 	first, last := line[0], line[len(line)-1]
-	d.SetColor(shadeColor)
 	rightEdge, bottomEdge := vg.Point{X: d.frame.Max.X, Y: last.Y}, vg.Point{X: first.X, Y: d.frame.Min.Y}
 	topLeft := vg.Point{X: d.frame.Min.X, Y: d.frame.Max.Y}
 	around := []vg.Point{rightEdge, d.frame.Max, topLeft, d.frame.Min, bottomEdge}
-	d.Fill(pathThrough(slices.Concat(line, around)))
-}
-
-func (d *drawing) stroke(ink color.Color, thickness vg.Length, dashed bool, points ...vg.Point) {
-	if len(points) == 0 {
-		return
-	}
-	d.SetColor(ink)
-	d.SetLineWidth(thickness)
-	if d.SetLineDash(nil, 0); dashed {
-		d.SetLineDash([]vg.Length{4, 3}, 0)
-	}
-	d.Stroke(pathThrough(points))
-}
-
-func (d *drawing) text(ink color.Color, at vg.Point, text string) {
-	d.SetColor(ink)
-	d.FillString(d.face, at, text)
+	d.fill(shadeColor, slices.Concat(line, around))
 }
 
 func (d *drawing) grid(xName, yName string) {
@@ -174,7 +140,7 @@ func (d *drawing) grid(xName, yName string) {
 		x, half := d.at(XY{X: value}).X, d.face.Width(name(value))/2
 		d.stroke(gridColor, 0.5, false, vg.Point{X: x, Y: d.frame.Min.Y}, vg.Point{X: x, Y: d.frame.Max.Y})
 		// A number is left out where it would touch the one before, or run off the canvas.
-		if edge, _ := d.Size(); x-half >= free && x+half <= edge {
+		if x-half >= free && x+half <= d.size.width {
 			d.text(Grey, vg.Point{X: x - half, Y: d.frame.Min.Y - 13}, name(value))
 			free = x + half + textSize/2
 		}
@@ -185,10 +151,7 @@ func (d *drawing) grid(xName, yName string) {
 		d.text(Grey, vg.Point{X: d.frame.Min.X - 5 - d.face.Width(name(value)), Y: y - 3}, name(value))
 	}
 	d.text(Grey, vg.Point{X: (d.frame.Min.X + d.frame.Max.X - d.face.Width(xName)) / 2, Y: 5}, xName)
-	d.Push()
-	d.Rotate(math.Pi / 2)
-	d.text(Grey, vg.Point{X: (d.frame.Min.Y + d.frame.Max.Y - d.face.Width(yName)) / 2, Y: -12}, yName)
-	d.Pop()
+	d.textUpwards(Grey, vg.Point{X: 12, Y: (d.frame.Min.Y + d.frame.Max.Y - d.face.Width(yName)) / 2}, yName)
 }
 
 // rules draws those that are in range, and returns the boxes of their names.

@@ -25,11 +25,7 @@ func (d *drawing) marks(marks []Mark, taken []vg.Rectangle, lines []vg.Point) {
 	slices.SortStableFunc(marks, func(a, b Mark) int { return importance(a) - importance(b) })
 	for _, mark := range marks {
 		at, radius := d.at(mark.XY), []vg.Length{2, 3.2, 5.5}[importance(mark)]
-		var dot vg.Path
-		dot.Move(at.Add(vg.Point{X: radius}))
-		dot.Arc(at, radius, 0, 2*math.Pi)
-		d.SetColor(mark.Color)
-		d.Fill(dot)
+		d.dot(mark.Color, at, radius)
 		if mark.Label == "" {
 			lines = append(lines, at)
 		} else {
@@ -105,7 +101,7 @@ func (d *drawing) box(corner vg.Point, text string) vg.Rectangle {
 	}
 }
 
-func (d *drawing) label(ink color.Color, box vg.Rectangle, text string) {
+func (d *drawing) label(ink color.RGBA, box vg.Rectangle, text string) {
 	d.text(ink, box.Min.Add(vg.Point{X: labelPadding, Y: labelPadding + 1}), text)
 }
 
