@@ -98,6 +98,13 @@ func TestGoldenEvalUnderAPlanAndABudget(t *testing.T) {
 	s.write(s.config, `{"capabilitySource": "made-up", "plans": {"orbit": {"allowance": {"5h": 0.5}}},
 		"budget": {"day": 0.1}}`)
 	s.showsBoth("eval-funded", "eval", "sessions")
+
+	// The plan's model costs more than one that is as good, but no cash.
+	s.write(s.config, `{"capabilitySource": "made-up", "plans": {"orbit": true},
+		"modelOverrides": {"acme/mid": {"intelligence": 70}}, "modelFilter": {"exclude": ["top"]}}`)
+	if report := s.succeed("eval", "sessions"); strings.Contains(report, "for less") {
+		t.Errorf("cash is recommended over a plan:\n%s", report)
+	}
 }
 
 func TestGoldenTuning(t *testing.T) {

@@ -2,6 +2,7 @@ package render
 
 import (
 	"math"
+	"slices"
 
 	"pi-auto/eval/stats"
 	"pi-auto/eval/tune"
@@ -82,6 +83,8 @@ func cheapestFixed(policies []stats.Policy, quality figure.Figure) (best stats.P
 }
 
 func asGoodForLess(policies []stats.Policy, own stats.Policy) (stats.Policy, bool) {
-	best, found := cheapestFixed(policies, own.Quality)
+	// Under plans and budgets, a model that is refused more often or takes more cash is no bargain.
+	worse := func(p stats.Policy) bool { return p.Refused > own.Refused || p.Cash > own.Cash+stats.Rounding }
+	best, found := cheapestFixed(slices.DeleteFunc(slices.Clone(policies), worse), own.Quality)
 	return best, found && best.Cost < own.Cost*(1-sameCost)
 }

@@ -62,6 +62,9 @@ func addFixed(page *Page, r *Replay) {
 		page.Line(match, model.Name, r.percentOf(model.Requests))
 	}
 	page.Line("%s", r.judgement().words(estimated))
+	if r.Funded {
+		page.Line("That counts a plan's use at its price, and takes no fixed model ever to be refused.")
+	}
 	if single, found := asGoodForLess(r.Policies, own); found {
 		result := dollars(single.Cost) + " at an estimated " + number(single.Quality, "%.1f")
 		page.Line("One fixed model would have done as well for less: %s, %s.", modelOf(single), result)
