@@ -94,7 +94,7 @@ func TestParallelResultsAllCountAndOnlyASuccessEdits(t *testing.T) {
 	log.Say(resultOf("e", true)).Reply("b", used(1_000, 0), callTo("Write", "w")).Say(resultOf("w", false))
 	session := readOne(t, log)
 	history := session.Replies[1].Before.History
-	testkit.Equal(t, difficulty.Signals{ContextTokens: 1_005, PromptLength: 2, ToolResults: 2}, history.Signals())
+	testkit.Equal(t, difficulty.Signals{ContextTokens: 1_006, PromptLength: 2, ToolResults: 2}, history.Signals())
 	testkit.Equal(t, []bool{false, true}, []bool{history.Turn.Edited, session.End.History.Turn.Edited})
 }
 
@@ -199,4 +199,10 @@ func FuzzAnyLineIsReadOrSkipped(f *testing.F) {
 		testkit.Check(t, err)
 		testkit.Equal(t, true, len(join([]*logs.File{file})[0].Replies) >= 2)
 	})
+}
+
+func TestSumsPassOverALongResultButReportOneThatIsCutOff(t *testing.T) {
+	long := []object{{"type": "tool_result", "tool_use_id": "r", "content": strings.Repeat("x", 5_000)}}
+	log := newLog().Say("go").Reply("a", used(10, 1)).Say(long).Reply("b", used(20, 2)).Say(long).String()
+	logtest.SumsAsInFull(t, Format, log[:len(log)-2_000], 2)
 }

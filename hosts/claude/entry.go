@@ -87,6 +87,11 @@ func (e *entry) read(line []byte) bool {
 		case "parentToolUseID":
 			e.launch = c.Text()
 		case "message":
+			// Sums need a user's entry only for the facts that any entry gives, and a reply repeats those.
+			if e.sumsOnly && e.kind.Is("user") && logs.Skippable(line) {
+				e.kind, e.uuid = nil, nil
+				return true
+			}
 			e.readMessage(&c)
 		case "attachment":
 			e.readAttachment(&c)
@@ -153,7 +158,7 @@ func (e *entry) addText(said text, inResult bool) {
 	if e.sumsOnly {
 		return
 	}
-	if e.size.Chars += logs.Chars(said); !inResult && len(e.texts) < mostBlocks {
+	if e.size.Chars += logs.RoughChars(said); !inResult && len(e.texts) < mostBlocks {
 		e.texts = append(e.texts, said)
 	}
 }

@@ -206,3 +206,9 @@ func FuzzAnyLineIsReadOrSkipped(f *testing.F) {
 		testkit.Equal(t, true, len(join([]*logs.File{file})[0].Replies) >= 2)
 	})
 }
+
+func TestSumsPassOverALongOutputButReportOneThatIsCutOff(t *testing.T) {
+	long := strings.Repeat("x", 5_000)
+	log := newLog().Say("go").Call("shell", long).Count(used(10, 1)).Count(used(20, 2)).Call("shell", long).String()
+	logtest.SumsAsInFull(t, Format, log[:len(log)-2_000], 2)
+}

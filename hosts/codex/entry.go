@@ -1,6 +1,8 @@
 package codex
 
 import (
+	"bytes"
+
 	"pi-auto/costs"
 	"pi-auto/difficulty"
 	"pi-auto/hosts/logs"
@@ -59,6 +61,10 @@ func (e *entry) read(line []byte) bool {
 		case "ordinal":
 			e.ordinal = c.Count()
 		case "payload":
+			// An item holds no usage, and its type alone says where it falls among the requests.
+			if e.sumsOnly && e.kind.Is("response_item") && logs.Skippable(line) && e.readType(c) {
+				return true
+			}
 			start := c.Offset()
 			e.readPayload(&c)
 			e.payload = line[start:c.Offset()]
@@ -66,6 +72,17 @@ func (e *entry) read(line []byte) bool {
 	}
 	return c.Whole()
 }
+
+// readType reads the type of a payload that is a tool's output or reasoning, from a copy of the cursor.
+func (e *entry) readType(c jsonscan.Cursor) (found bool) {
+	for range c.Field("type") {
+		e.event = c.Text()
+		break
+	}
+	return e.isOutput() || e.event.Is("reasoning")
+}
+
+func (e *entry) isOutput() bool { return bytes.HasSuffix(e.event, []byte("_output")) }
 
 func (e *entry) readPayload(c *jsonscan.Cursor) {
 	for key := range c.Fields() {
@@ -137,7 +154,7 @@ func (e *entry) readContent(c *jsonscan.Cursor) {
 	}
 }
 
-func (e *entry) addText(said text) { e.said, e.size.Chars = said, e.size.Chars+logs.Chars(said) }
+func (e *entry) addText(said text) { e.said, e.size.Chars = said, e.size.Chars+logs.RoughChars(said) }
 
 func (e *entry) readItem(c *jsonscan.Cursor) {
 	for key := range c.Fields() {

@@ -117,7 +117,7 @@ func (p *parser) addEarly() {
 
 func (p *parser) readItem(e *entry, line int32) {
 	switch {
-	case bytes.HasSuffix(e.event, []byte("_output")):
+	case e.isOutput():
 		p.readResult(e, line)
 	case e.event.Is("reasoning"), bytes.HasSuffix(e.event, []byte("_call")), e.role.Is("assistant"):
 		// Results that still wait belong to the reply before, whose tokens came first or never.

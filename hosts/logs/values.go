@@ -39,3 +39,11 @@ func (l *PriceList) Of(id string) *costs.Prices {
 	}
 	return l.byID[id]
 }
+
+// RoughChars is a text's length as it is written, which spares two passes over most of a log. It is near enough for
+// a context's size, which needs an estimate only until the next reply has a count of tokens.
+func RoughChars(text jsonscan.Text) int { return len(text) }
+
+// Skippable reports whether a reader that needs nothing more of a line may leave the rest unread. A short line costs
+// little to check to its end, and one that is cut off must be reported.
+func Skippable(line []byte) bool { return len(line) > 1<<10 && line[len(line)-1] == '}' }

@@ -4,6 +4,7 @@ package logtest
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -41,4 +42,15 @@ func Spent(t *testing.T, corpus *logs.Corpus) (rows []string) {
 		rows = append(rows, fmt.Sprintf("%s: %d, %d in, %d out", row.Key, row.Requests, row.Input, row.Output))
 	}
 	return rows
+}
+
+// SumsAsInFull checks that a log has so many replies and one warning, whether or not it is read only for its sums.
+func SumsAsInFull(t *testing.T, format *logs.Format, log string, replies int) {
+	t.Helper()
+	for _, sumsOnly := range []bool{false, true} {
+		reader := logs.Reader{Formats: []*logs.Format{format}, SumsOnly: sumsOnly}
+		file, err := reader.Read("s", strings.NewReader(log))
+		testkit.Check(t, err)
+		testkit.Equal(t, []int{replies, 1}, []int{len(file.Replies), len(file.Warnings)})
+	}
 }
