@@ -44,7 +44,9 @@ func (r *Router) scarceFrontier(buffer []frontier.Point, need *Need, usable func
 	best, leastFactor, roomiest := -1.0, 1.0, min(need.Funds.LeastPace(need.Now), slack)
 	for _, ranked := range r.ranked(need.Now) {
 		point := r.Points[ranked.Index]
-		if ranked.Quality <= best && leastFactor == 1 || !need.onItsSide(point.Endpoint) {
+		// All cash is as scarce as any other.
+		noLessScarce := leastFactor == 1 || need.side == offPlans && point.Bills()
+		if ranked.Quality <= best && noLessScarce || !need.onItsSide(point.Endpoint) {
 			continue
 		}
 		factor := need.scarcity(point.Endpoint)
