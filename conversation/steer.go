@@ -200,3 +200,6 @@ func (c *Conversation) Instructions() (string, error) {
 	}
 	return router.HandDownRequest, nil
 }
+
+// MayInstruct reports whether Instructions is worth a call, by the config that was read last.
+func (c *Conversation) MayInstruct() bool { return c.router == nil || c.router.Config.HandDown != nil }

@@ -35,6 +35,8 @@ export class Link {
 	session: string | undefined;
 	/** Whether there is a budget or an allowance, if the program has said. */
 	counts: boolean | undefined;
+	/** Whether the config, as last read, adds to the system prompt. */
+	instructs = true;
 	private peer: Peer | undefined;
 	private readonly consent = new Consent();
 
@@ -76,6 +78,7 @@ export class Link {
 		}
 		const response = await peer.child.send(request);
 		this.counts = response.counts ?? this.counts;
+		this.instructs = response.instructs === true;
 		for (const notice of response.notices ?? []) notify(ctx, notice);
 		const agreed = response.consent && (await this.consent.ask(ctx, response.consent));
 		return agreed ? this.attempt(ctx, method, params) : resultOf(response);

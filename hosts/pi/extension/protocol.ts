@@ -121,6 +121,7 @@ export interface Response<M extends Method = Method> {
 	notices?: string[];
 	/** Whether requests are to be admitted and charged, once the config has been read. */
 	counts?: boolean;
+	instructs?: boolean;
 	/** What to ask the user, when the error's code is `consent`. */
 	consent?: { question: string; agreement: string };
 }

@@ -80,8 +80,9 @@ export function registerRouter(pi: ExtensionAPI, link: Link, routed: Routed, sta
 	carryHoldAcrossBranches(pi);
 
 	pi.on("before_agent_start", async ({ systemPromptOptions }, ctx) => {
+		if (!link.instructs || !onRouter(ctx)) return;
 		// The route that follows reports whatever is wrong.
-		const asked = onRouter(ctx) ? await link.call(ctx, "instructions").catch(() => undefined) : undefined;
+		const asked = await link.call(ctx, "instructions").catch(() => undefined);
 		if (asked?.text) systemPromptOptions.sections.handing_down = asked.text;
 	});
 }

@@ -47,6 +47,8 @@ type response struct {
 	Notices []string `json:"notices,omitempty"`
 	// Counts says whether requests are to be admitted and charged, once the config has been read.
 	Counts *bool `json:"counts,omitempty"`
+	// Instructs says whether the next turn should ask for instructions.
+	Instructs bool `json:"instructs,omitempty"`
 	// Consent comes with a failure of that code.
 	Consent *consent `json:"consent,omitempty"`
 }
@@ -104,7 +106,7 @@ func (s *server) respond(line []byte) response {
 	}
 	s.Now, s.Agreed = s.clock(), r.Agreed
 	result, err := s.handle(&r)
-	answer := response{ID: r.ID, Notices: cleanEach(s.TakeNotices())}
+	answer := response{ID: r.ID, Notices: cleanEach(s.TakeNotices()), Instructs: s.MayInstruct()}
 	if counts, known := s.Counts(); known {
 		answer.Counts = &counts
 	}

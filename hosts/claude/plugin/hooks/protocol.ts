@@ -29,7 +29,8 @@ export type Method = keyof Results;
 
 export interface Response<M extends Method> {
 	id: number;
-	result?: Results[M] & { kept?: Kept; status?: string; instructs?: boolean };
+	result?: Results[M] & { kept?: Kept; status?: string };
 	error?: { message: string };
 	notices?: string[];
+	instructs?: boolean;
 }

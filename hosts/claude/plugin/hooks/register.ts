@@ -83,7 +83,9 @@ async function callNow<M extends Method>($: EngineInterface, method: M, params: 
 	const dollars = cost?.usd ?? 0;
 	const facts = { ...place, context, rateLimits, unpaid: dollars - charged };
 	const line = JSON.stringify({ v: PROTOCOL_VERSION, method, params: { ...facts, ...params } });
-	const { result, error, notices = [] }: Response<M> = JSON.parse(await exchange($, line, PATIENCE_MS[method]));
+	const response: Response<M> = JSON.parse(await exchange($, line, PATIENCE_MS[method]));
+	const { result, error, notices = [] } = response;
+	instructs = response.instructs === true;
 	for (const notice of notices) $.ui.log(notice);
 	if (!result) throw new Error(error?.message);
 	if (method === "claude.heard") charged = dollars;
@@ -91,7 +93,6 @@ async function callNow<M extends Method>($: EngineInterface, method: M, params: 
 		settled.kept = result.kept;
 		await $.store.set(`session:${settled.session}`, result.kept);
 	}
-	instructs = result.instructs ?? instructs;
 	if (result.status) show($, result.status);
 	return result;
 }

@@ -47,8 +47,6 @@ type News struct {
 	Kept *Kept `json:"kept,omitempty"`
 	// Status is set if there is a new status line.
 	Status *string `json:"status,omitempty"`
-	// Instructs, if set, says whether a prompt with no pin needs to be sent here.
-	Instructs *bool `json:"instructs,omitempty"`
 }
 
 // A Session is one of Claude Code's.

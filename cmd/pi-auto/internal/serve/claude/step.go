@@ -140,9 +140,7 @@ func (s *Session) routeTurn(step *Step, own conversation.Target, news *News) (co
 			s.restoreAt = time.Time{}
 			s.offer(host.Models())
 		}
-		// This also reads the config again, for a turn that is not routed but still counts.
-		text, _ := s.Instructions()
-		news.Instructs = new(text != "")
+		s.Recount() // a turn that is not routed still counts
 	}
 	// An id that the catalogue lacks may be a cloud's, a gateway's or a private model's.
 	if _, known := s.find(keyOf(s.place.SessionModel)); !known {
