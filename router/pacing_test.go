@@ -74,6 +74,21 @@ func TestWorkGoesToPlansWithRoomThenDownOrToCash(t *testing.T) {
 	}
 }
 
+// Opus is the workhorse by a hair over Sonnet, and a window's first requests always put it a little ahead of pace.
+func TestTheFirstRequestsOfAWindowMoveNoNearTie(t *testing.T) {
+	r := shop(t, "anthropic")
+	testkit.Equal(t, "anthropic/claude-opus-5-6", pickOf(t, r, fundedTurn(plan("anthropic", 0.1, 1))))
+	testkit.Equal(t, "anthropic/claude-sonnet-5-6", pickOf(t, r, fundedTurn(plan("anthropic", 0.2, 1))))
+}
+
+func TestPacingTakesNoWeakerModelThatALargeContextMakesDearer(t *testing.T) {
+	for tokens, want := range map[int]string{20_000: "claude-haiku-5-5", 300_000: "claude-sonnet-5-6"} {
+		request := fundedTurn(plan("anthropic", 0.6, 1))
+		request.History.SetContextTokens(tokens)
+		testkit.Equal(t, "anthropic/"+want, pickOf(t, shop(t, "anthropic"), request))
+	}
+}
+
 func TestAPinIsObeyedOnAPlanThatIsAheadOfPace(t *testing.T) {
 	request := fundedTurn(plan("orbit", 0.9, 0.9))
 	request.Pin = "@ultra"

@@ -76,8 +76,18 @@ func (r *Router) offers(buffer []Offer, request *Request, need *Need, warm Route
 	if first < 0 {
 		return buffer
 	}
-	for _, point := range front[first : max(first, frontier.BestValue(front, r.worth[mode]))+1] {
-		buffer = append(buffer, r.offer(request, need, r.Points[point.Index].Route(need.Thinking), warm, mode))
+	last := max(first, frontier.BestValue(front, r.worth[mode]))
+	offerAt := func(i int) Offer {
+		return r.offer(request, need, r.Points[front[i].Index].Route(need.Thinking), warm, mode)
+	}
+	for i := first; i <= last; i++ {
+		buffer = append(buffer, offerAt(i))
+	}
+	// A model that charges more for a large context can then be dearer than a stronger one.
+	for i := last + 1; i < len(front) && len(buffer[0].Prices.Tiers) > 0; i++ {
+		if offer := offerAt(i); offer.Bill <= buffer[0].Bill && offer.Point != warm.Point {
+			buffer = append(buffer, offer)
+		}
 	}
 	return buffer
 }
