@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -81,4 +82,18 @@ func TestASessionWithRefreshesReplaysToItsBill(t *testing.T) {
 	testkit.Near(t, bill, report.Recorded.Repriced)
 	testkit.Near(t, bill, float64(policy(t, report.Policies, "as-recorded").Cost))
 	testkit.Near(t, bill, float64(report.Router().Cost))
+}
+
+func TestTheRouterKnowsOfTheRefreshesThatItWouldHaveSent(t *testing.T) {
+	pool, usual := madeup.Pool()[1:3], routertest.MadeUp(t, `{"weights": {"contextTokens": 0}, "followUp": false}`)
+	pool[1].PromptCache, pool[1].ContextWindow = model.PromptCache{Short: 300}, 1_000_000
+	s := newSession("s").Say("user", "@high go").Reply(costs.Cached(large, 0, 0))
+	s.At(10*time.Minute).Say("user", strings.Repeat("x", 200)).Reply(costs.Cached(large, 0, 0))
+	for warming, switches := range map[costs.Warming]int{costs.WarmWhenIdle: 0, costs.NeverWarm: 1} {
+		config := usual.Config
+		config.Host.Warming, config.CacheAware.DowngradeMarginUsd = warming, 100 // so a warm point is never left
+		r, err := router.New(config, pool, usual.Library())
+		testkit.Check(t, err)
+		testkit.Equal(t, switches, reportOn(t, r, utc, s).Switches)
+	}
 }
