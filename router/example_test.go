@@ -37,11 +37,8 @@ func Example() {
 
 // The caller passes each decision's state to the next request.
 func ExampleRouter_Decide() {
-	config, err := router.DefaultConfig().Merge(
-		"inline",
-		[]byte(`{"escalation": {"afterRequests": 2, "mode": "ultra"}}`),
-		datasets.Library{},
-	)
+	settings := []byte(`{"escalation": {"afterRequests": 2, "mode": "ultra"}}`)
+	config, err := router.DefaultConfig().Merge("inline", settings, datasets.Library{})
 	if err != nil {
 		log.Fatal(err)
 	}
