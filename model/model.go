@@ -121,11 +121,8 @@ func (m *Model) Levels() Levels {
 // "openai-codex-2", and any other provider as it is.
 func BaseProvider(provider string) string {
 	const codex = "openai-codex"
-	if number, ok := strings.CutPrefix(
-		provider,
-		codex+"-",
-	); ok && number != "" &&
-		strings.Trim(number, "0123456789") == "" {
+	number, numbered := strings.CutPrefix(provider, codex+"-")
+	if numbered && number != "" && strings.Trim(number, "0123456789") == "" {
 		return codex
 	}
 	return provider
