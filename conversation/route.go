@@ -98,7 +98,7 @@ func (c *Conversation) report(r *router.Router, request *router.Request, d route
 		c.notice(fmt.Sprintf("%s failed (%s); the turn goes on with %s", request.State.Model, cause, d.Route))
 	} else if d.Cause == router.HandedDown {
 		c.notice(fmt.Sprintf("the first edit is made; %s takes over the rest of the turn", d.Route))
-	} else if changed && !need.MetBy(d.Endpoint) {
+	} else if changed && !need.MetBy(d.Endpoint) && !need.OnOverage(d.Endpoint) { // that has its own notice
 		c.notice(r.Caveat(&need, d.Choice))
 	}
 	detour := r.Detour(request, d)

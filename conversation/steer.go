@@ -1,6 +1,7 @@
 package conversation
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -44,6 +45,8 @@ type SteerQuery struct {
 	// Routed is false while the user has picked a model by hand.
 	Routed   bool        `json:"routed"`
 	Thinking model.Level `json:"thinking"`
+	// OwnWord, if set, is a word that the agent handles itself, and offers in place of "retry".
+	OwnWord string `json:"-"`
 	// LastTurn is needed only for a retry.
 	LastTurn LastTurn `json:"lastTurn"`
 }
@@ -78,7 +81,7 @@ func (c *Conversation) Steer(q *SteerQuery) (Steering, error) {
 		// A named model stays: it may have been named to keep the session private.
 		hold.Pin, hold.Level = difficulty.Pin("@"+strings.ToLower(word)), model.NoLevel
 	default:
-		if hold, err = c.holdOn(strings.TrimSpace(q.Words)); err != nil {
+		if hold, err = c.holdOn(strings.TrimSpace(q.Words), cmp.Or(q.OwnWord, retryWord)); err != nil {
 			return Steering{}, err
 		}
 	}
@@ -97,17 +100,17 @@ func firstWord(text string) (word, rest string) {
 	return word, strings.TrimSpace(text[len(word):])
 }
 
-func (c *Conversation) holdOn(name string) (difficulty.Hold, error) {
+func (c *Conversation) holdOn(name, otherWord string) (difficulty.Hold, error) {
 	r, err := c.Reload()
 	if err != nil {
 		return difficulty.Hold{}, err
 	}
 	if _, _, err = r.Find(name); err != nil && !strings.Contains(name, "/") {
-		hint := suggest.Hint(name, append(frontier.Low.Names(), retryWord, resetWord, allowWord))
+		hint := suggest.Hint(name, append(frontier.Low.Names(), otherWord, resetWord, allowWord))
 		if matches := c.modelsLike(name); hint == "" && len(matches) == 1 {
 			hint = fmt.Sprintf("; did you mean %q?", matches[0].Value)
 		}
-		const words = "low, medium, high, ultra, provider/id, allow, retry or reset"
+		words := "low, medium, high, ultra, provider/id, allow, " + otherWord + " or reset"
 		err = fmt.Errorf("/auto takes %s, not %.80q%s", words, name, hint)
 	}
 	return difficulty.Hold{Model: name}, err

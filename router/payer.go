@@ -47,6 +47,9 @@ func (n *Need) spentWindow(e *Endpoint) *funds.Window {
 	return window
 }
 
+// OnOverage reports whether an endpoint's plan is spent, so that any answer is billed.
+func (n *Need) OnOverage(e *Endpoint) bool { return n.spentWindow(e) != nil && e.Bills() }
+
 // OnPlan reports whether a plan with room pays for an endpoint.
 func (n *Need) OnPlan(e *Endpoint) bool {
 	return n.Funds != nil && n.Funds.OnPlan(e.Model.Provider, e.Model.ID, n.Now)

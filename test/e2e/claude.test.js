@@ -123,6 +123,21 @@ test("a reply that is interrupted is charged, and a hold outlasts that and /clea
 	assert.equal((await home.json("status")).budget[0].spent.toFixed(2), "0.10");
 });
 
+test("after a resume, /clear keeps the hold, and a side call before any turn is charged", async (t) => {
+	const home = await routedHome(t, { budget: { day: 100 } });
+	home.mock.reply = () => ({ tokens: 200_000 });
+	const first = await startClaude(home, ON_OWN);
+	await first.say("/auto claude-opus-4-8");
+	const { session } = await first.say("one");
+	await first.quit();
+	const claude = await startClaude(home, ["--model", "claude-opus-4-7", "--resume", session]);
+	await claude.say("/recap");
+	await claude.say("/clear");
+	await claude.say("two");
+	assert.deepEqual(asked(home), ["claude-opus-4-8", "claude-opus-4-7", "claude-opus-4-8"]);
+	assert.equal((await home.json("status")).budget[0].spent.toFixed(2), "0.30");
+});
+
 test("a pick that fails or is not allowed gives way to the session's own model, and is not tried again", async (t) => {
 	const home = await routedHome(t);
 	home.mock.reply = ({ model }) => (model.endsWith(WORKHORSE) ? { status: 404, error: "no such model" } : {});

@@ -18,6 +18,8 @@ func (s *server) handleClaude(r *request) (any, error) {
 		return nil, err
 	}
 	switch r.Method {
+	case "claude.open":
+		return call(r, s.claude.Greet)
 	case "claude.prompt":
 		return call(r, s.claude.Prompt)
 	case "claude.step":

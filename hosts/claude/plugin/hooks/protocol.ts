@@ -19,6 +19,7 @@ export interface Step {
 }
 
 export interface Results {
+	"claude.open": object;
 	"claude.prompt": { text: string; context?: string[]; drop?: string };
 	"claude.step": Step;
 	"claude.heard": object;
@@ -29,7 +30,7 @@ export type Method = keyof Results;
 
 export interface Response<M extends Method> {
 	id: number;
-	result?: Results[M] & { kept?: Kept; status?: string };
+	result?: Results[M] & { kept?: Kept; status?: string; paid?: boolean };
 	error?: { message: string };
 	notices?: string[];
 	instructs?: boolean;

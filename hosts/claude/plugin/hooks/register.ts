@@ -3,19 +3,21 @@ import type { Child, EngineInterface, Register, TurnStepChunk, TurnStepInput, Tu
 import { type Method, PROTOCOL_VERSION, type Response, type Results, type Step } from "./protocol.ts";
 
 // A charge may wait five seconds for the ledger's lock.
-const PATIENCE_MS = { "claude.prompt": 3000, "claude.step": 3000, "claude.heard": 8000, "claude.command": 8000 };
+const PATIENCE_MS: Partial<Record<Method, number>> = { "claude.heard": 8000, "claude.command": 8000 };
+const USUAL_PATIENCE_MS = 3000;
 // After a hang, each request would otherwise wait for the program again.
 const REST_MS = 60_000;
+const NO_ANSWER = "it did not answer";
 
 let program: { token: Child; unread: string } | undefined;
 let hungAt = 0;
 let lastCall: Promise<unknown> = Promise.resolve();
 /** What is read once for a session, as the store is slow. */
 let settled: { session: string; kept: unknown; switch?: string } | undefined;
-/** What the user had settled when they ran /clear, which starts another session. */
-let cleared: unknown;
-/** How much of Claude Code's own count of dollars the program has been told of. */
-let charged = 0;
+/** Set from /clear until the session that it starts is seen, with what the user had settled. */
+let cleared: { kept: unknown } | undefined;
+/** How much of Claude Code's own count of dollars the program has been told of, once that is known. */
+let charged: number | undefined;
 let lastComplaint = "";
 let lastStatus = "";
 /** By agent, with "" for the session's own. */
@@ -59,7 +61,7 @@ async function exchange($: EngineInterface, line: string, patience: number): Pro
 	} catch (error) {
 		program = undefined;
 		$.process.close({ token }).catch(() => {});
-		throw late ? new Error("it did not answer") : error;
+		throw late ? new Error(NO_ANSWER) : error;
 	} finally {
 		timer.cancel();
 	}
@@ -68,10 +70,10 @@ async function exchange($: EngineInterface, line: string, patience: number): Pro
 async function placeOf($: EngineInterface): Promise<object> {
 	const [session, project, sessionModel] = await Promise.all([$.session.id(), $.session.root(), $.session.model()]);
 	if (settled?.session !== session) {
-		if (cleared) await $.store.set(`session:${session}`, cleared);
+		const heir = cleared;
 		cleared = undefined;
-		// A resumed session starts with what it had cost before.
-		charged = (await $.session.usage()).cost?.usd ?? 0;
+		if (heir?.kept) await $.store.set(`session:${session}`, heir.kept);
+		charged = heir ? 0 : undefined;
 		settled = { session, kept: await $.store.get(`session:${session}`), switch: await $.env.get("PI_AUTO") };
 	}
 	return { ...settled, project, sessionModel };
@@ -81,14 +83,16 @@ async function callNow<M extends Method>($: EngineInterface, method: M, params: 
 	const place = await placeOf($);
 	const { context, rateLimits, cost } = await $.session.usage();
 	const dollars = cost?.usd ?? 0;
-	const facts = { ...place, context, rateLimits, unpaid: dollars - charged };
+	// A resumed session starts with what it had cost before, which Claude Code restores after it has opened.
+	if (method !== "claude.open") charged ??= dollars;
+	const facts = { ...place, context, rateLimits, unpaid: dollars - (charged ?? dollars) };
 	const line = JSON.stringify({ v: PROTOCOL_VERSION, method, params: { ...facts, ...params } });
-	const response: Response<M> = JSON.parse(await exchange($, line, PATIENCE_MS[method]));
+	const response: Response<M> = JSON.parse(await exchange($, line, PATIENCE_MS[method] ?? USUAL_PATIENCE_MS));
 	const { result, error, notices = [] } = response;
 	instructs = response.instructs === true;
 	for (const notice of notices) $.ui.log(notice);
 	if (!result) throw new Error(error?.message);
-	if (method === "claude.heard") charged = dollars;
+	if (method === "claude.heard" || result.paid) charged = dollars;
 	if (result.kept && settled) {
 		settled.kept = result.kept;
 		await $.store.set(`session:${settled.session}`, result.kept);
@@ -111,8 +115,9 @@ async function tryCall<M extends Method>(
 	method: M,
 	params: object,
 ): Promise<Results[M] | undefined> {
-	if (Date.now() - hungAt < REST_MS || signal.aborted) return undefined;
+	if (signal.aborted) return undefined;
 	try {
+		if (Date.now() - hungAt < REST_MS) throw new Error(NO_ANSWER);
 		return await call($, method, params);
 	} catch (error) {
 		// Once the user has interrupted a hook, all its calls fail.
@@ -176,14 +181,26 @@ export const register: Register = (on) => {
 		return next(e);
 	});
 
+	// Unlike session.start, this also comes after /clear and /resume.
+	on("classic.SessionStart", async ($, e, next) => {
+		// The first prompt tells the user if the program is lost.
+		const open = (): Promise<unknown> => call($, "claude.open", {}).catch(() => {});
+		// On /resume, this comes just before the session changes.
+		if (e.session_id !== (await $.session.id())) $.clock.after(500, open);
+		else if (e.source !== "compact") await open();
+		return next(e);
+	});
+
 	on("command.run", { command: "auto" }, async ($, e) => {
 		const answer = await call($, "claude.command", { words: e.args }).catch((error) => ({ text: error.message }));
 		return { text: answer.text, isTextDisplayOnly: true };
 	});
 
-	// Naming the model that the session already has would otherwise go unnoticed.
-	on("command.run", { command: "model" }, (_$, e, next) => {
-		askedFor = e.args;
+	on("command.run", async ($, e, next) => {
+		// Naming the model that the session already has would otherwise go unnoticed.
+		if (e.command === "model") askedFor = e.args;
+		// A command may make the session's first request.
+		charged ??= (await $.session.usage()).cost?.usd;
 		return next(e);
 	});
 
@@ -243,8 +260,8 @@ export const register: Register = (on) => {
 	});
 
 	on("session.end", async ($, e, next) => {
-		if (settled?.session === (await $.session.id())) await tryCall($, next.signal, "claude.heard", {});
-		if (e.reason === "clear") cleared = settled?.kept;
+		await tryCall($, next.signal, "claude.heard", {});
+		if (e.reason === "clear") cleared = { kept: settled?.kept };
 		return next(e);
 	});
 };

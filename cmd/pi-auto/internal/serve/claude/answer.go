@@ -73,8 +73,8 @@ func (s *Session) Heard(a *Answer) (News, error) {
 	return News{Status: s.status()}, nil
 }
 
-// charge stores the plan's windows, and books the answer. A session's first is what shows who pays for it, so that
-// one's ticket is made out again.
+// charge stores the plan's windows, and books the answer. Only an answer shows who pays, so the ticket is made out
+// again for the first, and after a change of sign-in.
 func (s *Session) charge(a *Answer, event *transcript.Event) error {
 	windows := host.Readings(a.RateLimits, s.Now)
 	sighting := quota.SightingOf(host.Plan, windows, s.Now)
@@ -83,8 +83,8 @@ func (s *Session) charge(a *Answer, event *transcript.Event) error {
 	}
 	receipt := conversation.Receipt{Ticket: a.Ticket.Ticket, Usage: event.Usage, Logged: event.Bill.Total}
 	receipt.Model, receipt.Heard = s.priced(event.Model), true
-	account, first := &s.Workspace.Account, !s.Workspace.Account.Heard
-	if account.Heard, account.Subscribed = true, len(windows) > 0; first || a.Ticket.At.IsZero() {
+	account, before := &s.Workspace.Account, s.Workspace.Account
+	if account.Heard, account.Subscribed = true, len(windows) > 0; *account != before || a.Ticket.At.IsZero() {
 		receipt.Ticket.At = cmp.Or(receipt.Ticket.At, s.Now)
 		s.Reissue(&receipt.Ticket, receipt.Model)
 	}

@@ -76,6 +76,9 @@ func At(last *Session, w workspace.Workspace, place *Place) *Session {
 	s := last
 	if s == nil || s.place.Session != place.Session {
 		w.Session, w.Account = place.Session, workspace.Account{Provider: host.Provider, Plan: host.Plan}
+		if last != nil {
+			w.Account = last.Workspace.Account // the process is signed in as before
+		}
 		s = &Session{Conversation: conversation.New(w), pool: host.Models()}
 		s.pins, s.agents = map[string]difficulty.Pin{}, map[string]conversation.Target{}
 		s.keep(Kept{Hold: place.Kept.Hold, Off: place.Kept.Off || strings.EqualFold(place.Switch, "off")})

@@ -88,6 +88,25 @@ func TestAnAPIKeyIsCashWhateverIsDeclaredAndWhateverTheModel(t *testing.T) {
 	testkit.Mentions(t, d.Stop, "budget is spent", "claude-code")
 }
 
+func TestASideCallIsChargedBeforeTheNextRequestIsAdmitted(t *testing.T) {
+	s := open(homeWith(t, `{"budget": {"day": 0.5}}`), "a", Kept{})
+	turn(t, s, nil)
+	d, err := s.Step(&Step{Model: own, First: true, Unpaid: 0.2})
+	testkit.Check(t, err)
+	testkit.Mentions(t, d.Stop, "$0.60 of $0.50")
+	testkit.Equal(t, true, d.Paid)
+}
+
+func TestOverageIsToldOnce(t *testing.T) {
+	s := open(homeWith(t, `{}`), "a", Kept{})
+	for range 4 {
+		turn(t, s, fiveHours(100))
+	}
+	notices := s.TakeNotices()
+	testkit.Equal(t, 1, len(notices))
+	testkit.Mentions(t, notices[0], "billed as extra usage")
+}
+
 func TestAModelThatFailedIsBackAfterTenMinutes(t *testing.T) {
 	s := open(homeWith(t, `{}`), "a", Kept{})
 	_, err := s.Heard(&Answer{Failed: workhorse, Usage: &host.Usage{Model: own}})

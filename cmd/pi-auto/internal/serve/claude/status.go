@@ -7,6 +7,9 @@ import (
 	host "pi-auto/hosts/claude"
 )
 
+// Greet returns the status line of a session that has just begun.
+func (s *Session) Greet(*struct{}) (News, error) { return News{Status: s.status()}, nil }
+
 // status returns the status line: what is held or the turn's mode, the turn's model, and the tightest limit.
 // Claude Code puts the plugin's name in front, and there is one provider, so neither is repeated.
 func (s *Session) status() *string {

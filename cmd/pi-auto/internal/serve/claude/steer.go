@@ -84,12 +84,10 @@ func (s *Session) Command(c *Command) (Reply, error) {
 		s.offer(host.Models())
 	}
 	// There is one provider, so its name may be left out.
-	if id, _, _ := strings.Cut(words, ":"); !strings.Contains(words, "/") {
-		if _, known := s.find(keyOf(id)); known {
-			words = host.Provider + "/" + words
-		}
+	if strings.HasPrefix(strings.ToLower(words), "claude-") {
+		words = host.Provider + "/" + words
 	}
-	steering, err := s.Steer(&conversation.SteerQuery{Leaf: s.leaf(), Words: words, Routed: true})
+	steering, err := s.Steer(&conversation.SteerQuery{Leaf: s.leaf(), Words: words, Routed: true, OwnWord: "off"})
 	reply := Reply{Text: render.Clean(steering.Text)}
 	if err == nil && steering.Hold != nil {
 		reply.Kept = s.hold(*steering.Hold)

@@ -37,6 +37,9 @@ type Step struct {
 	Edited bool `json:"edited"`
 	// AskedFor is what the user has typed after /model since the last step. Claude Code may have refused it.
 	AskedFor string `json:"askedFor"`
+	// Unpaid and RateLimits are as in an Answer.
+	Unpaid     float64          `json:"unpaid"`
+	RateLimits []host.RateLimit `json:"rateLimits"`
 	// These describe a subagent. AgentType is known at its first request, unless Claude Code runs it for itself.
 	AgentID     string `json:"agentId"`
 	AgentType   string `json:"agentType"`
@@ -49,6 +52,8 @@ type Direction struct {
 	// Model is left out if the request is to go as it is.
 	Model  string      `json:"model,omitempty"`
 	Effort model.Level `json:"effort,omitempty"`
+	// Paid is set if what was unpaid has been charged.
+	Paid bool `json:"paid,omitempty"`
 	// Stop, if set, is why nothing may be sent.
 	Stop        string  `json:"stop,omitempty"`
 	MayFallBack bool    `json:"mayFallBack,omitempty"`
@@ -69,6 +74,11 @@ type selection struct {
 
 // Step directs a request. Whatever goes wrong, short of a spent budget, leaves it on Claude Code's own choice.
 func (s *Session) Step(step *Step) (d Direction, _ error) {
+	// A side call may have used up the budget. Until an answer has shown who pays, it waits for that.
+	if step.Unpaid > 0 && s.Workspace.Account.Heard {
+		_, err := s.Heard(&Answer{Unpaid: step.Unpaid, RateLimits: step.RateLimits})
+		d.Paid = err == nil
+	}
 	own := conversation.Target{Model: keyOf(cmp.Or(step.Model, s.place.SessionModel))}
 	own.ThinkingLevel = model.LevelNamed(string(step.Effort))
 	var target conversation.Target
@@ -108,7 +118,7 @@ func (s *Session) Step(step *Step) (d Direction, _ error) {
 		d.Ticket.Ticket, err = s.Admit(&conversation.Admission{Model: s.priced(target.Model)})
 	}
 	if err != nil {
-		return Direction{News: d.News, Stop: s.refusal(err)}, nil
+		return Direction{News: d.News, Paid: d.Paid, Stop: s.refusal(err)}, nil
 	}
 	if obstacle != nil {
 		s.NoticeOnce(fmt.Sprintf("work runs on the session's own model, %s: %v", s.place.SessionModel, obstacle))
