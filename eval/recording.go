@@ -43,7 +43,9 @@ func (p *Replay) priceRecording() {
 			unknown[route.Key] = true
 		}
 	}
-	if count := p.totals.Recorded.Unpriced; count > 0 {
+	// Where no log has a bill, the warning about prices says it all.
+	billed := slices.ContainsFunc(p.logs, func(log span) bool { return !log.file.Unbilled })
+	if count := p.totals.Recorded.Unpriced; count > 0 && billed {
 		const unpriced = "%d of %d requests are unpriced: " +
 			"their recorded cost is zero, negative or absurd, and is left out of the bill"
 		p.warnings = append(p.warnings, fmt.Sprintf(unpriced, count, p.totals.Requests))

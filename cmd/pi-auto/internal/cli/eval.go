@@ -115,7 +115,9 @@ func (a *app) replay(paths []string, f *evalFlags) error {
 		return err
 	}
 	report.Unbilled = slices.ContainsFunc(corpus.Sessions, func(s *transcript.Session) bool { return s.Unbilled })
-	report.WithoutPi = !corpus.Has(onlyPi.String())
+	for _, agent := range agentsIn(corpus) {
+		report.Agents = append(report.Agents, agent.Agent)
+	}
 	report.Warnings = append([]string{}, slices.Concat(corpus.Warnings, report.Report.Warnings, s.problems)...)
 	a.warn(report.Warnings...)
 

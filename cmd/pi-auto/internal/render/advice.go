@@ -9,7 +9,11 @@ import (
 	"pi-auto/internal/figure"
 )
 
-const howToStart = `To use pi-auto, pick "Pi Router (Auto)" in Pi's /model.`
+var howToStart = map[string]string{
+	"pi":     `To use pi-auto, pick "Pi Router (Auto)" in Pi's /model.`,
+	"claude": "To route Claude Code, run `pi-auto install claude`.",
+	"codex":  "`pi-auto route PROMPT` names the model to start Codex on.",
+}
 
 // addAdvice says what to do about the cost and the quality.
 func addAdvice(page *Page, r *Replay) {
@@ -64,11 +68,9 @@ func addTrade(page *Page, r *Replay) {
 	if (cost == lower || cost == higher) && 2*r.Recorded.Unpriced > r.Requests {
 		page.Line("Under a subscription, that difference is in quota and not in money.")
 	}
-	if r.WithoutPi {
-		page.Line("`pi-auto install claude` routes Claude Code. For Codex, `pi-auto route PROMPT` names a model.")
-		return
+	for _, agent := range r.Agents {
+		page.Line("%s", howToStart[agent])
 	}
-	page.Line(howToStart)
 }
 
 // cheapestFixed returns the fixed policy that reaches a quality for the least.

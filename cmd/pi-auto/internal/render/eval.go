@@ -19,8 +19,8 @@ type Replay struct {
 	Warnings []string     `json:"warnings"`
 	// Unbilled is set if some of the bill was worked out from list prices, since its logs have none.
 	Unbilled bool `json:"unbilled,omitempty"`
-	// WithoutPi is set if all the sessions are other agents'.
-	WithoutPi bool `json:"-"`
+	// Agents names those that wrote the sessions.
+	Agents []string `json:"-"`
 }
 
 // EvalPage shows a replay: the answers in words first, then the figures.
