@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { copyFileSync, rmSync } from "node:fs";
 import { test } from "node:test";
-import { hangablePi } from "./hang.js";
 import { BINARY, Home, LONG } from "./home.js";
 import { until } from "./pi.js";
 
@@ -13,12 +12,13 @@ function running(pid) {
 
 test("killing the child, or its hanging, loses no turn", async (t) => {
 	const home = await Home.create(t, { config: { cacheAware: false } });
-	const { pi, hang } = await hangablePi(home);
+	const pi = await home.pi();
 	await pi.prompt("hello");
 	process.kill(pi.servers()[0], "SIGKILL");
 	await pi.prompt(LONG);
 	assert.match(pi.notices(), /was restarted/);
-	const hung = hang();
+	const [hung] = pi.servers();
+	process.kill(hung, "SIGSTOP");
 	await pi.prompt("x".repeat(130));
 	assert.match(pi.notices(), /did not answer; this request stays on acme\/mid/);
 	await pi.prompt("x".repeat(130));

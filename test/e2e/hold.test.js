@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { hangablePi } from "./hang.js";
 import { Home, LONG, reading, WITH_PRIVATE } from "./home.js";
 
 const privateHome = (t, config) =>
@@ -71,10 +70,10 @@ test("an unknown name or a failing model fails every turn until the user chooses
 
 test("with the program hung, a prompt that names a model goes to no other", async (t) => {
 	const home = await privateHome(t);
-	const { pi, hang } = await hangablePi(home);
+	const pi = await home.pi();
 	await pi.prompt("hello");
 	await pi.command("@model:local/private");
-	hang();
+	process.kill(pi.servers()[0], "SIGSTOP");
 	assert.match((await pi.prompt("secret")).errorMessage, /did not answer/);
 	await pi.prompt("secret");
 	assert.deepEqual(home.mock.take(), ["acme/small", "local/private"]);
@@ -89,9 +88,9 @@ test("a model counts as named off the router, after a skill or a file, and from 
 	await home.run(["--model", "pi-router/auto", "-p", "@notes.txt", " @model:local/private secret"]);
 	assert.deepEqual(home.mock.take(), Array(3).fill("local/private"));
 
-	const { pi, hang } = await hangablePi(home);
+	const pi = await home.pi();
 	await pi.prompt("hello");
-	hang();
+	process.kill(pi.servers()[0], "SIGSTOP");
 	assert.equal((await pi.prompt("/priv secret")).stopReason, "error");
 	await pi.prompt("next");
 	assert.deepEqual(home.mock.take(), ["acme/small", "local/private"]);
