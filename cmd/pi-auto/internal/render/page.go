@@ -106,15 +106,22 @@ func (p *Page) String() string {
 	return out.String()
 }
 
+// columnWidth is the room that a column's widest cell takes in a terminal. A row may end early.
+func (t *Table) columnWidth(column int) int {
+	width := displaywidth.String(Clean(t.Name(column)))
+	for _, row := range t.Rows {
+		if column < len(row) {
+			width = max(width, displaywidth.String(Clean(row[column])))
+		}
+	}
+	return width
+}
+
 func (t *Table) writeTo(out *strings.Builder) {
 	rows, widths := append([][]string{nil}, t.Rows...), make([]int, len(t.Header))
 	for column := range t.Header {
 		rows[0] = append(rows[0], t.Name(column))
-	}
-	for _, row := range rows {
-		for column, cell := range row {
-			widths[column] = max(widths[column], displaywidth.String(Clean(cell)))
-		}
+		widths[column] = t.columnWidth(column)
 	}
 	for _, row := range rows {
 		var line strings.Builder

@@ -99,14 +99,6 @@ func spendTable(report *spend.Report, by spend.By) *Table {
 	return brief
 }
 
-func (t *Table) columnWidth(column int) int {
-	width := displaywidth.String(t.Name(column))
-	for _, row := range t.Rows {
-		width = max(width, displaywidth.String(row[column]))
-	}
-	return width
-}
-
 // roomForKeys is how wide the first column may be. Every cell has a space on each side, bar the last one's end.
 func (t *Table) roomForKeys() int {
 	room := proseColumns - 1
