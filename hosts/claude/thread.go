@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"hash/maphash"
 	"slices"
-	"strings"
 
 	"pi-auto/costs"
 	"pi-auto/difficulty"
@@ -145,10 +144,6 @@ func readSaid(e *entry, event *transcript.Event) {
 	if !e.isPrompt() {
 		return
 	}
-	texts := make([]string, len(e.texts))
-	for i, said := range e.texts {
-		texts[i] = said.String()
-	}
-	event.Kind, event.Text = transcript.Prompt, strings.Join(texts, "\n")
+	event.Kind, event.Text = transcript.Prompt, logs.Joined(e.texts)
 	event.Parent, event.Root = string(e.parent), e.root
 }

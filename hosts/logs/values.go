@@ -1,6 +1,7 @@
 package logs
 
 import (
+	"strings"
 	"time"
 
 	"pi-auto/canonical"
@@ -12,6 +13,15 @@ import (
 
 // Chars counts the characters of a text without decoding it.
 func Chars(text jsonscan.Text) int { return max(0, difficulty.Text(text).Chars-text.Escaping()) }
+
+// Joined decodes the text blocks of a message, each on a line of its own.
+func Joined(texts []jsonscan.Text) string {
+	lines := make([]string, len(texts))
+	for i, text := range texts {
+		lines[i] = text.String()
+	}
+	return strings.Join(lines, "\n")
+}
 
 // Tokens bounds one request's count, so that sums cannot overflow.
 func Tokens(count int) int { return min(count, costs.Largest) }

@@ -5,8 +5,6 @@
 package session
 
 import (
-	"strings"
-
 	"pi-auto/costs"
 	"pi-auto/difficulty"
 	"pi-auto/hosts/logs"
@@ -287,14 +285,6 @@ func readBill(c *jsonscan.Cursor) (bill transcript.Bill) {
 		}
 	}
 	return bill
-}
-
-func (m *message) text() string {
-	texts := make([]string, len(m.texts))
-	for i, said := range m.texts {
-		texts[i] = said.String()
-	}
-	return strings.Join(texts, "\n")
 }
 
 // unixMilli prefers a message's own time, which for a reply is when its request began.

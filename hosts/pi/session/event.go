@@ -3,6 +3,7 @@ package session
 import (
 	"hash/maphash"
 
+	"pi-auto/hosts/logs"
 	"pi-auto/model"
 	"pi-auto/transcript"
 )
@@ -68,7 +69,7 @@ func readMessage(e *entry, event *transcript.Event) {
 		event.Level = model.LevelNamed(string(m.level))
 		event.Failed = m.stopReason.Is("error") || m.stopReason.Is("aborted")
 	case "user":
-		event.Kind, event.Text = transcript.Prompt, m.text()
+		event.Kind, event.Text = transcript.Prompt, logs.Joined(m.texts)
 	case "system":
 		event.Kind = transcript.Instructions
 	case "toolResult":
