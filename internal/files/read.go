@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -105,10 +104,6 @@ func readSized(name string, r io.Reader, size int64, limit Limit) ([]byte, error
 	}
 	if size > int64(limit) {
 		return nil, fmt.Errorf("%s: larger than the limit of %s", name, limit)
-	}
-	// A byte order mark is not ASCII, and a text without one need not be copied.
-	if text := raw.Bytes(); len(text) > 0 && text[0] < utf8.RuneSelf {
-		return text, nil
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw.Bytes())
 	return text, err
